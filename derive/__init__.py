@@ -1,0 +1,1 @@
+"""A checker for derivations in probability and reinforcement learning."""

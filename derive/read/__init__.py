@@ -1,0 +1,1 @@
+"""From a document to steps: find formulas, expand macros, parse, and give a meaning."""
