@@ -13,7 +13,7 @@ paths        body, probability of the path   Law           the sum over every tr
 
 from fractions import Fraction
 
-from derive.terms.term import Term
+from derive.terms.term import Term, as_term
 
 
 def lower(term: Term) -> Term:
@@ -24,7 +24,7 @@ def lower(term: Term) -> Term:
         case Term("indicator", (condition,)):
             return lower(condition)
         case Term("sigmoid", (x,)):
-            return 1 / (1 + Term("fn", (-x,), "exp"))
+            return as_term(1) / (as_term(1) + Term("fn", (-x,), "exp"))
         case Term("clip", (x, low, high)):
             return Term("fn", (Term("fn", (x, low), "max"), high), "min")
         case Term("probability", args, law):

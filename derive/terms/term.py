@@ -73,7 +73,7 @@ Law = tuple[tuple["Symbol", "Symbol"], ...]
 class Term(sympy.Expr):
     """An immutable expression tree, compared by structure."""
 
-    __slots__ = ("op", "data", "_free", "_randoms")
+    __slots__ = ("op", "data", "_free", "_randoms", "_hash")
     __match_args__ = ("op", "args", "data")
     _op_priority = 100.0
     is_commutative = True
@@ -83,11 +83,12 @@ class Term(sympy.Expr):
     args: tuple[Term, ...]
     _free: frozenset[Symbol] | None
     _randoms: frozenset[Random] | None
-    _mhash: int | None
+    _hash: int | None
 
     def __new__(cls, op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
         term: Term = sympy.Expr.__new__(cls, *args)
-        term.op, term.data, term._free, term._randoms = op, data, None, None
+        term.op, term.data = op, data
+        term._free = term._randoms = term._hash = None
         return term
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
@@ -97,9 +98,9 @@ class Term(sympy.Expr):
         return (self.op, repr(self.data), *self.args)
 
     def __hash__(self) -> int:
-        if self._mhash is None:
-            self._mhash = hash((self.op, self.data, self.args))
-        return self._mhash
+        if self._hash is None:
+            self._hash = hash((self.op, self.data, self.args))
+        return self._hash
 
     def __eq__(self, other: object) -> bool:
         return self is other or (
