@@ -1,0 +1,3 @@
+"""The built-in derivations. Each topic is a module that defines `page`, a Derivation."""
+
+TOPICS = ("coin",)
