@@ -1,0 +1,139 @@
+"""reStructuredText. docutils finds the literal blocks, titles, comments and directives.
+
+Each directive is shown to docutils as a comment that holds its line number. So none is ever run,
+those of Sphinx need no registering, and positions are exact.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from textwrap import dedent
+from typing import Any
+
+from docutils import frontend, nodes, utils
+from docutils.parsers.rst import Parser, states
+
+from derive.read.find.files import Unreadable
+from derive.read.find.scanner import BLANK_LINE, Found, Include, Region, Scanner
+
+_MARKUP = re.compile(r"( *(?:(?:[-+*]|[\d#]+[.)]) +)?)\.\.(?: +(?=\S)|$)")
+_DIRECTIVE = re.compile(r"(?:\|[^|\n]+\| +)?([\w:+.-]+?) ?::(?=\s|\Z)|\[[^]\s]+\]")
+_OPTION = re.compile(r"^[ \t]+:[\w-]+:(?:[ \t].*)?$", re.M)
+_PARAGRAPH = re.compile(r"\S.*(?:\n[ \t]*\S.*)*")
+_CODE = re.compile(r"code|source|literal|test|doctest|ipython|jupyter|plot|graphviz|raw|highlight")
+_MAX_DEPTH = 20
+
+
+class _NoInlineMarkup(states.Inliner):
+    def init_customizations(self, settings: Any) -> None:
+        """There are no patterns to compile."""
+
+    def parse(self, text: str, lineno: int, memo: Any, parent: Any) -> tuple[list, list]:
+        return [nodes.Text(text)], []
+
+
+@cache
+def _settings() -> Any:
+    settings = frontend.get_default_settings(Parser)
+    settings.report_level = settings.halt_level = 5
+    settings.file_insertion_enabled = settings.raw_enabled = False
+    settings.line_length_limit = 10**9
+    return settings
+
+
+class RestScanner(Scanner):
+    markup = re.compile(r"[*`]+|:[\w:]+:(?=`)|^([=~^\"'#+-])\1{2,}$", re.M)
+
+    def regions(self) -> list[Region]:
+        # docutils would also end a line at these characters.
+        text = re.sub("[\v\f\x1c-\x1e\x85\u2028\u2029]", " ", self.text).expandtabs()
+        try:
+            return sorted(self._regions(text.split("\n"), 0, 0), key=lambda region: region.start)
+        except RecursionError:
+            raise Unreadable("its blocks are nested too deeply") from None
+
+    def _regions(self, lines: list[str], first: int, depth: int) -> Iterator[Region]:
+        if depth > _MAX_DEPTH:
+            raise Unreadable(f"line {first}: directives are nested more than {_MAX_DEPTH} deep")
+        numbered = [
+            f"{match[1]}.. {number}" if (match := _MARKUP.match(line)) else line
+            for number, line in enumerate(lines)
+        ]
+        document = utils.new_document("", _settings())
+        Parser(inliner=_NoInlineMarkup()).parse("\n".join(numbered), document)
+        for node in document.findall(nodes.TextElement):
+            size = node.rawsource.count("\n") + 1
+            if (
+                isinstance(node, nodes.comment)
+                and (head := node.rawsource.split("\n")[0]).isdecimal()
+            ):
+                if int(head) < len(lines) and _MARKUP.match(lines[int(head)]):
+                    body = lines[int(head) + 1 : int(head) + size]
+                    yield from self._explicit(first + int(head), body, depth)
+            elif isinstance(node.parent, nodes.system_message) or not node.line:
+                continue
+            elif isinstance(node, nodes.literal_block | nodes.doctest_block):
+                line = first + node.line - 1
+                end = self.line_starts[min(line + size, len(self.line_starts) - 1)]
+                yield Region(self.line_starts[line], end, [self.mark("break")])
+            elif isinstance(node, nodes.title):
+                level, section = 0, node.parent
+                while isinstance(section, nodes.section):
+                    level, section = level + 1, section.parent
+                start = self.line_starts[max(first + node.line - 2, 0)]
+                yield Region(start, start, [self.mark("heading", self.plain(node.astext()), level)])
+
+    def _explicit(self, line: int, body: list[str], depth: int) -> Iterator[Region]:
+        """A directive, footnote or comment, and the lines indented under it."""
+        start = self.text.index("..", self.line_starts[line])
+        end = self.line_starts[line + 1 + len(body)]
+        inside = self.next(r"\.\.[ \t]*+()", start)
+        directive = _DIRECTIVE.match(self.text, inside, end)
+        if not directive:
+            yield Region(start, end, self.comment(inside, end))
+            return
+        name = (directive[1] or "").lower()
+        argument = self.text[directive.end() : self.line_starts[line + 1]].strip()
+        if name == "math":
+            yield Region(start, end, list(self._equations(directive.end(), end)))
+        elif name == "include" and argument:
+            yield Region(start, end, [Include((argument,))])
+        elif name == "raw" and "latex" in argument:
+            yield Region(start, end, [self.excerpt("macros", self.line_starts[line + 1], end)])
+        elif _CODE.match(name):
+            yield Region(start, end)
+        else:
+            yield Region(start, directive.end())
+            yield from self._regions(dedent("\n".join(body)).split("\n"), line + 1, depth + 1)
+
+    def _equations(self, start: int, end: int) -> Iterator[Found]:
+        """Empty lines part equations, except inside an environment."""
+        text = _OPTION.sub(lambda option: " " * len(option[0]), self.text[start:end])
+        opened, depth = None, 0
+        for part in _PARAGRAPH.finditer(text):
+            opened = part.start() if opened is None else opened
+            depth += part[0].count(r"\begin{") - part[0].count(r"\end{")
+            if depth <= 0:
+                yield self.excerpt("display", start + opened, start + part.end())
+                opened, depth = None, 0
+        if opened is not None:
+            yield self.excerpt("display", start + opened, end)
+
+    def role(self, match: re.Match[str]) -> int:
+        return self.take(*match.span(), self.excerpt("inline", *match.span(1 if match[1] else 2)))
+
+    def literal(self, match: re.Match[str]) -> int | None:
+        close = self.next("``(?!`)", match.end())
+        return (
+            self.take(match.start(), close + 2)
+            if close < self.next(BLANK_LINE, match.end())
+            else None
+        )
+
+    rules = (
+        (r"``", literal),
+        (r":math:`([^`]+)`|`([^`]+)`:math:", role),
+        (BLANK_LINE + r"|\n *(?:[-+*]|[\d#]+[.)]) ", Scanner.paragraph),
+    )
