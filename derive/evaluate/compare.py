@@ -1,0 +1,146 @@
+"""Testing a step on instances, smallest first."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from flint import arb
+
+from derive.evaluate.describe import describe
+from derive.evaluate.errors import TooMuchWork, Undefined
+from derive.evaluate.evaluator import Evaluator
+from derive.evaluate.facts import meet
+from derive.evaluate.instance import Instance
+from derive.evaluate.numbers import BALLS, digits, show
+from derive.evaluate.tensor import Row, Value
+from derive.results import Counterexample
+from derive.terms import Step, Term
+
+# Work is counted in the evaluator's units, each about two microseconds.
+INSTANCE_WORK = 150_000
+STEP_WORK = 12_000
+MAX_ATTEMPTS = 600
+SEVERAL = 4
+
+
+@dataclass
+class Evidence:
+    """What the instances so far have shown. `run` may be called again to see more."""
+
+    step: Step
+    seed: int
+    agreed: int = 0
+    # The two sides agree only once the decimal is taken as rounded.
+    rounded: bool = False
+    # The step mentions nothing that could vary, so one instance is all there is.
+    closed: bool = False
+    failure: tuple[Instance, arb, arb] | None = None
+    obstacles: Counter[str] = field(default_factory=Counter)
+    _attempts: int = 0
+    _work: int = 0
+
+    @property
+    def counterexample(self) -> Counterexample | None:
+        if self.failure is None:
+            return None
+        instance, left, right = self.failure
+        shown = show(left), show(right)
+        for count in (12, 24, 48, 90):
+            if shown[0] == shown[1] and not left.overlaps(right):
+                shown = digits(left, count), digits(right, count)
+        return Counterexample(*shown, describe(instance))
+
+    def run(self, wanted: int | None = None) -> "Evidence":
+        """Try instances until `wanted` agree or, without it, until the step's work is used up."""
+        most = wanted or (24 if self.step.relation in ("=", "~") else 300)
+        while self.agreed < most and self._attempts < MAX_ATTEMPTS:
+            spent = STEP_WORK if self.agreed >= SEVERAL else 3 * INSTANCE_WORK
+            hopeless = not self.agreed and self._work > STEP_WORK and self._attempts >= 8
+            if self.failure or self.closed or self._work > spent or hopeless:
+                break
+            self._attempt()
+        return self
+
+    def _attempt(self) -> None:
+        # Instances that miss the assumptions should not use up the small levels.
+        level = self.agreed + sum(self.obstacles.values()) // 3
+        instance = Instance(self.seed * MAX_ATTEMPTS + self._attempts, level)
+        evaluator = Evaluator(instance, budget=INSTANCE_WORK)
+        self._attempts += 1
+        try:
+            if not meet(instance, self.step.facts, INSTANCE_WORK):
+                raise Undefined("no instance was found that meets the assumptions")
+            sides = evaluator.value(self.step.left), evaluator.value(self.step.right)
+            self.closed = not instance.entries and not instance.sets
+            for left, right in _pairs(*sides):
+                if not self._holds(left, right):
+                    self.failure = instance, left, right
+                    return
+            self.agreed += 1
+        except Undefined as obstacle:
+            self.obstacles[str(obstacle)] += 1
+            self.closed = not instance.entries and not instance.sets
+        except RecursionError:
+            self.obstacles[str(TooMuchWork())] += 1
+            self._work += INSTANCE_WORK
+        finally:
+            self._work += evaluator.work + 10
+
+    def _holds(self, left: arb, right: arb) -> bool:
+        step = self.step
+        order = _order(left, right)
+        if step.relation not in ("=", "~"):
+            return bool(BALLS.functions[step.relation](order, 0))
+        if order and not step.exact and (printed := printed_decimal(step)):
+            self.rounded = True
+            return _is_rounding(left, right, printed)
+        return not order
+
+
+def _pairs(left: Value, right: Value) -> Iterator[tuple[arb, arb]]:
+    if Row not in (type(left), type(right)):
+        yield arb(left), arb(right)
+    elif type(left) is not type(right) or len(left.items) != len(right.items):
+        raise Undefined("the two sides have different shapes")
+    else:
+        for pair in zip(left.items, right.items, strict=True):
+            yield from _pairs(*pair)
+
+
+def _order(left: arb, right: arb) -> int:
+    """The sign of the difference, if it is far beyond the error bounds or clearly zero."""
+    if left.is_nan() or right.is_nan():
+        raise Undefined("a side is undefined")
+    if not left.is_finite() or not right.is_finite():
+        if left.rad() == right.rad() == 0 and left == right:
+            return 0
+        raise Undefined("a side is infinite, or too large to compute")
+    gap = left - right
+    if abs(gap.mid()) > 1000 * gap.rad():
+        return 1 if gap > 0 else -1
+    accuracy = 1e-9 * max(abs(left.mid()), abs(right.mid())) + 1e-11
+    if gap.rad() < accuracy and abs(gap.mid()) <= 10 * gap.rad():
+        return 0
+    raise Undefined("the sides could not be computed accurately enough")
+
+
+def printed_decimal(step: Step) -> Term | None:
+    """The right side without its sign, if it is a lone decimal (after "~", any lone number)."""
+    number = step.right.args[0] if step.right.op == "neg" else step.right
+    is_whole = number.op == "num" and number.data.denominator == 1 and step.relation == "~"
+    return number if number.op == "decimal" or is_whole else None
+
+
+def _is_rounding(value: arb, printed: arb, number: Term) -> bool:
+    mantissa, _, exponent = str(number.data).lower().partition("e")
+    places = len(mantissa.partition(".")[2]) - int(exponent or 0)
+    if number.op == "num" and number.data:
+        places = len(mantissa.rstrip("0")) - len(mantissa)
+    unit = BALLS.number(Fraction(10) ** -places)
+    excess = (value - printed if printed >= 0 else printed - value) / unit
+    return not (excess < -0.5 or not excess < 1)
+
+
+def compare(step: Step, seed: int = 0) -> Evidence:
+    return Evidence(step, seed).run()

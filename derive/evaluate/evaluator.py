@@ -1,0 +1,232 @@
+"""The value of a term in an instance."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import math
+import operator
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any
+
+import numpy as np
+from flint import arb
+
+from derive.evaluate import analysis, binders, expectation
+from derive.evaluate.errors import TooMuchWork, Undefined
+from derive.evaluate.instance import Instance
+from derive.evaluate.numbers import BALLS, Arithmetic, as_integer, key
+from derive.evaluate.scope import TOP, Nudge, Scope, fingerprint
+from derive.evaluate.tensor import Row, Tensor, Value, elements, elementwise, select, take
+from derive.terms import Definition, Function, Random, Symbol, Term, lower
+from derive.terms.domains import is_finite
+from derive.terms.term import AVERAGES
+
+_CONSTANTS = {"pi": arb.pi, "e": arb.const_e, "inf": arb.pos_inf}
+
+
+class Evaluator:
+    """Work is counted in nodes visited and elements computed, and stops at `budget`."""
+
+    def __init__(
+        self, instance: Instance, numbers: Arithmetic = BALLS, budget: float = math.inf
+    ) -> None:
+        self.instance, self.numbers, self.budget = instance, numbers, budget
+        self.work = 0
+        self._axes = itertools.count()
+        self._memo: dict[Hashable, tuple[Value, object]] = {}
+        self._constants = self if numbers is BALLS else Evaluator(instance)
+
+    def value(self, term: Term, scope: Scope = TOP) -> Value:
+        result = _RULES.get(term.op, Evaluator._abbreviation)(self, term, scope)
+        self.work += 3 + result.data.size // 12 if type(result) is Tensor else 1
+        if self.work > self.budget:
+            raise TooMuchWork
+        return result
+
+    def axis(self, members: Sequence[Value]) -> Tensor:
+        """These values along a new axis."""
+        plain = [self.numbers.plain(member) for member in members]
+        return Tensor((next(self._axes),), np.array(plain, dtype=self.numbers.dtype))
+
+    def members(self, domain: Term, scope: Scope = TOP) -> tuple[Value, ...]:
+        owner = self._constants if domain.op == "set" else self
+        return self.instance.members(domain, lambda term: owner.value(term, scope))
+
+    def remember(
+        self, what: object, symbols: frozenset[Symbol], scope: Scope, compute: Callable[[], Any]
+    ) -> Any:
+        """Compute something once for each binding of the symbols that it depends on."""
+        bound = scope.only(symbols)
+        entry = what, frozenset((symbol, fingerprint(value)) for symbol, value in bound.items())
+        if entry not in self._memo:
+            self._memo[entry] = compute(), bound
+        return self._memo[entry][0]
+
+    def branch(self, compute: Callable[..., Value], *values: Value) -> Value:
+        """Call a function of single integers, once for each that occurs in the values."""
+        for at, value in enumerate(values):
+            if type(value) is Tensor:
+                result = 0
+                for number in sorted({as_integer(x) for x in elements(value)}):
+                    found = self.branch(compute, *values[:at], number, *values[at + 1 :])
+                    result = select(self.numbers.apply("=", value, number), found, result)
+                return result
+        return compute(*map(as_integer, values))
+
+    def _arguments(self, term: Term, scope: Scope) -> list[Value]:
+        return [self.value(arg, scope) for arg in term.args]
+
+    def _abbreviation(self, term: Term, scope: Scope) -> Value:
+        lowered = lower(term)
+        if lowered is term:
+            raise Undefined(f"a `{term.op}` is not a number")
+        return self.value(lowered, scope)
+
+    def _symbol(self, term: Term, scope: Scope) -> Value:
+        return self._call(
+            term.data, self._arguments(term, scope), scope.bound.get(term.data), scope
+        )
+
+    def _call(self, symbol: Symbol, args: list[Value], bound: Value, scope: Scope) -> Value:
+        if type(bound) is Nudge:
+            hits = (self.numbers.apply("=", x, y) for x, y in zip(args, bound.at, strict=True))
+            return self._call(symbol, args, bound.before, scope) + math.prod(hits) * bound.by
+        if bound is None and isinstance(symbol, Random) and scope.world is not None:
+            world = scope.world
+            return self.branch(lambda *index: world.outcome(symbol, index), *args)
+        if bound is None:
+            bound = self.instance.given.get(symbol)
+        if bound is not None:
+            return self.numbers.each(bound, *args) if callable(bound) else bound
+        if isinstance(symbol, Definition):
+            return self._defined(symbol, args, scope)
+        if isinstance(symbol, Function):
+            args = args + [x for on in symbol.depends for x in self._entries(on, scope)]
+        lookup = functools.partial(self.instance.lookup, symbol, self._constants.value)
+        self.work += 2
+        return self.numbers.each(lookup, *args)
+
+    def _entries(self, symbol: Symbol, scope: Scope) -> list[Value]:
+        def read() -> list[Value]:
+            indices = itertools.product(*(self.members(param.domain) for param in symbol.params))
+            return [self._call(symbol, list(at), scope.bound.get(symbol), scope) for at in indices]
+
+        return self.remember(("entries", symbol), symbol.implicit | {symbol}, scope, read)
+
+    def _defined(self, symbol: Definition, args: list[Value], scope: Scope) -> Value:
+        """A costly definition is tabulated over its finite arguments, and looked up."""
+        lookups = []
+        if _is_costly(symbol):
+            for at, param in enumerate(symbol.params):
+                if param.domain.op == "set":
+                    members = self.members(param.domain)
+                    position = {key(member): i for i, member in enumerate(members)}
+                    if all(key(x) in position for x in elements(args[at])):
+                        new_axis = functools.partial(self.axis, members)
+                        axis = self.remember((symbol, at), frozenset(), scope, new_axis)
+                        lookups.append((axis, elementwise(_position(position), args[at])))
+                        args[at] = axis
+        inner = scope.bind_all(symbol.params, args)
+        what = symbol, scope.world if symbol.randoms else None
+        needs = symbol.body.free | symbol.implicit
+        result = self.remember(what, needs, inner, lambda: self.value(symbol.body, inner))
+        for axis, positions in lookups:
+            result = take(result, axis.axes[0], positions)
+        return result
+
+    def _function(self, term: Term, scope: Scope) -> Value:
+        apply = functools.partial(self.numbers.apply, term.data or term.op)
+        args = self._arguments(term, scope)
+        return functools.reduce(apply, args) if term.data in ("max", "min") else apply(*args)
+
+    def _product(self, term: Term, scope: Scope) -> Value:
+        result = self.value(term.args[0], scope)
+        for factor in term.args[1:]:
+            result = result * self.value(factor, scope)
+        # Integers are exact, but a long product of them would grow without bound.
+        return self.numbers.real(result) if type(result) is int and abs(result) >> 4096 else result
+
+    def _cases(self, term: Term, scope: Scope) -> Value:
+        if len(term.args) == 1:
+            return self.value(term.args[0], scope)
+        condition, chosen, *rest = term.args
+        holds, others = self.value(condition, scope), term.with_args(tuple(rest))
+        if any(type(x) is arb and x.is_nan() for x in elements(holds)):
+            raise Undefined("a condition is undefined")
+        if type(holds) is not Tensor:
+            return self.value(chosen if holds else others, scope)
+        return select(holds, self.value(chosen, scope), self.value(others, scope))
+
+    def _derivative(self, term: Term, scope: Scope) -> Value:
+        body, target = term.args
+        symbol = target.data
+        at = tuple(self._arguments(target, scope))
+        here = self.value(target, scope)
+
+        def nudged(step: Value) -> Scope:
+            moved = Nudge(scope.bound.get(symbol), at, step) if at else here + step
+            return scope.bind(symbol, moved)
+
+        def moved(step: Value) -> Value:
+            if type(step) is int:
+                return self.value(body, scope)
+            # The same moved value each time, so that what was computed there is found again.
+            what = "moved", symbol, float(step), tuple(map(fingerprint, (here, *at)))
+            kept = self.remember(what, frozenset({symbol}), scope, lambda: (nudged(step), here, at))
+            return self.value(body, scope.bind(symbol, kept[0].bound[symbol]))
+
+        return analysis.derivative(moved, self.numbers)
+
+    def _matrix(self, term: Term, scope: Scope) -> Value:
+        from flint import arb_mat
+
+        def table(rows: Row) -> arb_mat:
+            return arb_mat([list(row.items) for row in rows.items])
+
+        matrix = self.value(term.args[0], scope)
+        if term.op == "det":
+            return self.numbers.each(lambda rows: table(rows).det(), matrix)
+        members = list(self.members(term.args[1], scope))
+
+        def entry(rows: Row, i: Value, j: Value) -> arb:
+            return table(rows).inv(nonstop=True)[members.index(i), members.index(j)]
+
+        return self.numbers.each(entry, matrix, *(self.value(i, scope) for i in term.args[2:]))
+
+
+def _position(positions: dict[Any, int]) -> Callable[[Value], int]:
+    return lambda member: positions[key(member)]
+
+
+@functools.lru_cache(maxsize=4096)
+def _is_costly(symbol: Definition) -> bool:
+    bodies = [s.body for s in symbol.implicit | {symbol} if isinstance(s, Definition)]
+    return not symbol.is_recursive and any(
+        part.op in AVERAGES or (part.op == "sum" and not is_finite(part.args[1]))
+        for body in bodies
+        for part in body.walk()
+    )
+
+
+def _fold(operation: Callable[[Value, Value], Value]) -> Callable[..., Value]:
+    return lambda self, term, scope: functools.reduce(operation, self._arguments(term, scope))
+
+
+_RULES: dict[str, Callable[[Evaluator, Term, Scope], Value]] = {
+    "num": lambda self, term, _: self.numbers.number(term.data),
+    "const": lambda self, term, _: self.numbers.real(_CONSTANTS[term.data]()),
+    "sym": Evaluator._symbol,
+    "add": _fold(operator.add),
+    "neg": lambda self, term, scope: -self.value(term.args[0], scope),
+    "not": lambda self, term, scope: 1 - self.value(term.args[0], scope),
+    "or": _fold(lambda x, y: x + y - x * y),
+    "tuple": lambda self, term, scope: binders.row(self._arguments(term, scope)),
+    "cases": Evaluator._cases,
+    "diff": Evaluator._derivative,
+    "expect": expectation.expect,
+    **dict.fromkeys(("mul", "and"), Evaluator._product),
+    **dict.fromkeys(("fn", "rel", "div", "pow"), Evaluator._function),
+    **dict.fromkeys(("inverse", "det"), Evaluator._matrix),
+    **binders.RULES,
+}

@@ -1,0 +1,210 @@
+"""An instance: a concrete value or table for every symbol, made up when it is first needed."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random as Generator
+from typing import Any
+
+from flint import arb
+
+from derive.evaluate.errors import TooMuchWork, Undefined
+from derive.evaluate.numbers import BALLS, as_integer, key, show
+from derive.evaluate.tensor import Value
+from derive.terms import Function, Symbol, Term
+from derive.terms.domains import NATURALS, is_finite
+
+# Sequences are constant from this index on, so that their series have exact sums.
+SETTLED = 9
+MAX_SET = 5_000
+# From this level on, numbers may be tiny, large or on a boundary.
+EXTREME = 5
+
+Entry = tuple[Symbol, tuple[Any, ...]]
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A smooth function of real arguments: monomials and a bump, squeezed between two bounds.
+
+    A missing bound is None.
+    """
+
+    monomials: tuple[tuple[int, tuple[int, ...]], ...]
+    bump: int
+    floor: int
+    low: Value
+    high: Value
+
+    def __call__(self, *xs: Value) -> Value:
+        total = sum(math.prod((xs[i] for i in factors), start=c) for c, factors in self.monomials)
+        if self.bump:
+            total += arb(self.bump) / sum((x * x for x in xs), start=2)
+        if self.low is None and self.high is None:
+            return total
+        total = self.floor + total * total
+        if self.low is None or self.high is None:
+            return self.high - total if self.low is None else self.low + total
+        return self.low + arb(self.high - self.low) * total / (total + 3)
+
+    def show(self, names: list[str]) -> str:
+        text = " + ".join(
+            "·".join([str(c)] * (c != 1 or not factors) + [names[i] for i in factors])
+            for c, factors in self.monomials
+        )
+        if self.bump:
+            text += f" + {self.bump}/(2 + {' + '.join(name + '²' for name in names)})"
+        text = text.replace("+ -", "- ")
+        if self.low is None and self.high is None:
+            return text
+        text = f"{self.floor} + ({text})²"
+        if self.low is None:
+            return f"{show(self.high)} - ({text})"
+        if self.high is not None:
+            text = f"{show(self.high - self.low)}·w/(w + 3) with w = {text}"
+        return text if self.low == 0 else f"{show(self.low)} + {text}"
+
+
+class Instance:
+    """Level 0 is the smallest. `given` holds numbers for variables and callables for functions."""
+
+    def __init__(self, seed: int, level: int, given: Mapping[Symbol, Any] | None = None) -> None:
+        self.seed, self.level, self.given = seed, level, dict(given or {})
+        # What has been made up, in order of first use: numbers, or curves.
+        self.entries: dict[Entry, Value] = {}
+        self.sets: dict[Term, tuple[Value, ...]] = {}
+        self._namesakes: dict[str, list[Symbol]] = {}
+        self._totals: dict[Any, Value] = {}
+
+    def _generator(self, symbol: Symbol, at: object) -> Generator:
+        namesakes = self._namesakes.setdefault(symbol.name, [])
+        if symbol not in namesakes:
+            namesakes.append(symbol)
+        return Generator(f"{self.seed} {self.level} {symbol.name} {namesakes.index(symbol)} {at}")
+
+    def members(self, domain: Term, value: Callable[[Term], Value]) -> tuple[Value, ...]:
+        """The elements of a finite domain. `value` evaluates its bounds."""
+        if domain.op == "values":
+            return tuple(map(value, domain.args))
+        if domain.op == "range":
+            first, last = (as_integer(value(bound)) for bound in domain.args)
+            if last - first > MAX_SET:
+                raise TooMuchWork
+            return tuple(range(first, last + 1))
+        if domain not in self.sets:
+            rng = Generator(f"{self.seed} {self.level} {domain.data}")
+            size = 2 if self.level < 2 else rng.choice((2, 3))
+            if domain.args[0] == NATURALS:
+                self.sets[domain] = tuple(range(size))
+            else:
+                drawn = [self._draw(domain.args[0], rng, value, tame=True) for _ in range(12)]
+                distinct = list({key(x): x for x in drawn}.values())[:size]
+                self.sets[domain] = tuple(sorted(distinct, key=float))
+        return self.sets[domain]
+
+    def lookup(self, symbol: Symbol, value: Callable[[Term], Value], *args: Value) -> Value:
+        """The symbol at single arguments, followed by the values of what it depends on."""
+        labels, reals = [], list(args[len(symbol.params) :])
+        for param, arg in zip(symbol.params, args, strict=False):
+            if param.domain.op == "interval":
+                reals.append(arg)
+            elif param.domain.op == "range" and not is_finite(param.domain):
+                labels.append(min(key(arg), SETTLED))
+            else:
+                labels.append(key(arg))
+        outcomes = symbol.outcomes if isinstance(symbol, Function) else 0
+        if not outcomes:
+            return self._entry(symbol, tuple(labels), reals, value)
+        row = (symbol, *labels[outcomes:], *map(id, reals))
+        if row not in self._totals:
+            ranges = (self.members(param.domain, value) for param in symbol.params[:outcomes])
+            weights = (
+                self._entry(symbol, (*map(key, outcome), *labels[outcomes:]), reals, value)
+                for outcome in itertools.product(*ranges)
+            )
+            self._totals[row] = arb(sum(weights)), reals  # Keeping the reals keeps their ids.
+        return self._entry(symbol, tuple(labels), reals, value) / self._totals[row][0]
+
+    def _entry(
+        self, symbol: Symbol, at: tuple[Any, ...], reals: list[Value], value: Callable[..., Value]
+    ) -> Value:
+        entry = self.entries.get((symbol, at))
+        if entry is None:
+            rng = self._generator(symbol, at)
+            is_weight = isinstance(symbol, Function) and symbol.outcomes > 0
+            if reals and symbol.domain.op == "interval":
+                bounds = (0, None) if is_weight else _bounds(symbol.domain, value)
+                entry = self._curve(len(reals), rng, *bounds)
+            elif is_weight:
+                entry = rng.randint(1, 4 if self.level < 2 else 12 if self.level < EXTREME else 40)
+            else:
+                entry = self._draw(symbol.domain, rng, value, tame=bool(symbol.params))
+            self.entries[symbol, at] = entry
+        return entry(*reals) if type(entry) is Curve else entry
+
+    def _curve(self, count: int, rng: Generator, low: Value, high: Value) -> Curve:
+        shapes: list[tuple[int, ...]] = [(), *((i,) for i in range(count))]
+        if self.level >= 2 or (low is None and high is None):
+            shapes += [
+                (i, (i + step) % count) for step in range(min(count, 2)) for i in range(count)
+            ]
+        if self.level >= 3:
+            shapes.append((0, count // 2, count - 1))
+        pool = (1, 2, 3, -1, -2, -3) if self.level < 2 else (1, 2, 3, 4, 5, -1, -2, -3, -4, -5)
+        monomials = tuple((rng.choice(pool), shape) for shape in shapes)
+        bump = rng.choice(pool) if self.level >= 3 else 0
+        return Curve(monomials, bump, rng.randint(1, 5), low, high)
+
+    def _draw(
+        self, domain: Term, rng: Generator, value: Callable[[Term], Value], tame: bool
+    ) -> Value:
+        """An element of the domain; a `tame` one is never tiny, large or on an interval's end."""
+        if domain.op in ("set", "values"):
+            return rng.choice(self.members(domain, value))
+        low, high = _bounds(domain, value)
+        if domain.op == "range":
+            reach = (1, 2, 2, 2, 3)[self.level] if self.level < EXTREME else rng.choice((2, 3, 6))
+            offset = rng.randint(self.level in (0, 2), reach)
+            if low is None:
+                return offset * rng.choice((1, -1)) if high is None else as_integer(high) - offset
+            if high is not None and high < low:
+                raise Undefined("a variable's range is empty")
+            if high is None:
+                return as_integer(low) + offset
+            return rng.randint(as_integer(low), min(as_integer(high), as_integer(low) + 50))
+        extreme = self.level >= EXTREME and not tame and rng.random() < 0.3
+        ends = [end for end, is_open in zip((low, high), domain.data, strict=True) if not is_open]
+        if extreme and rng.random() < 0.4 and (ends or (low is None and high is None)):
+            return rng.choice(ends or (0, 1, -1))
+        if low is not None and high is not None:
+            if not low < high:
+                raise Undefined("a variable's range is empty")
+            return low + (high - low) * BALLS.number(self._share(rng, extreme))
+        size = BALLS.number(self._magnitude(rng, extreme))
+        if low is None and high is None:
+            return size if rng.random() < (0.75 if self.level == 0 else 0.5) else -size
+        return high - size if low is None else low + size
+
+    def _share(self, rng: Generator, extreme: bool) -> Fraction:
+        if extreme:
+            near = Fraction(1, rng.choice((20, 100, 1000)))
+            return rng.choice((near, 1 - near))
+        parts = rng.choice((3, 4, 5) if self.level < 2 else (7, 11, 13))
+        return Fraction(rng.choice([k for k in range(1, parts) if 2 * k != parts]), parts)
+
+    def _magnitude(self, rng: Generator, extreme: bool) -> Fraction:
+        if extreme:
+            return rng.randint(1, 9) * Fraction(10) ** rng.choice((-4, -2, -1, 1, 1, 2))
+        if self.level < 2:
+            return Fraction(rng.randint(1, 4 + self.level))
+        parts = rng.choice((3, 5, 7))
+        return Fraction(rng.randint(1, 4 * parts), parts)
+
+
+def _bounds(domain: Term, value: Callable[[Term], Value]) -> tuple[Value | None, Value | None]:
+    low, high = (value(bound) for bound in domain.args)
+    return (low if arb(low).is_finite() else None), (high if arb(high).is_finite() else None)
