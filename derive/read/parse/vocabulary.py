@@ -1,0 +1,249 @@
+"""What each LaTeX command and character stands for."""
+
+from __future__ import annotations
+
+import unicodedata
+
+
+def _table(rows: dict[str, str]) -> dict[str, str]:
+    """From each of the spellings in a row to the row's key."""
+    return {spelling: key for key, spellings in rows.items() for spelling in spellings.split()}
+
+
+def _commands(names: str) -> list[str]:
+    return ["\\" + name for name in names.split()]
+
+
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
+    "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+)
+_SYMBOLS = (
+    "ell hbar aleph Re Im wp sum prod int iint iiint oint bigcup bigcap bigoplus bigotimes "
+    "bigwedge bigvee nabla partial infty top bot neg emptyset dagger triangle square angle # % $"
+)
+
+NAMES = {
+    **{name: name for name in _commands(f"{_GREEK} {_SYMBOLS}")},
+    **{f"\\{variant}{name}": f"\\{name}" for name in _GREEK.split() for variant in ("var", "up")},
+    **_table(
+        {
+            r"\top": r"\intercal",
+            r"\neg": r"\lnot",
+            r"\emptyset": r"\varnothing \empty",
+            r"\nabla": r"\triangledown \bigtriangledown",
+            r"\triangle": r"\vartriangle \bigtriangleup",
+            r"\infty": r"\infin",
+            r"\%": "%",
+            "i": r"\imath",
+            "j": r"\jmath",
+        }
+    ),
+}
+
+# Words that are functions even when written without a backslash.
+PLAIN_WORDS = (
+    "argmax argmin arcsin arccos arctan softmax softplus sigmoid sinh cosh tanh sqrt "
+    "log exp sin cos tan max min lim det Var Cov ln"
+).split()
+WORDS = frozenset(
+    _commands(
+        "log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan max min "
+        "sup inf lim limsup liminf arg det dim ker deg gcd Pr"
+    )
+)
+
+# Each sign's first spelling is the one that is printed.
+SIGN_SPELLINGS = {
+    "=": "=",
+    ":=": r":= \coloneqq \coloneq \Coloneqq \doteq \triangleq \equiv",
+    "=:": r"=: \eqqcolon \eqcolon",
+    "!=": r"\ne \neq",
+    "<": r"< \lt",
+    "<=": r"\le \leq \leqslant \leqq",
+    ">": r"> \gt",
+    ">=": r"\ge \geq \geqslant \geqq",
+    "approx": r"\approx \simeq \cong \approxeq \thickapprox",
+    "propto": r"\propto \varpropto",
+    "sim": r"\sim \thicksim",
+    "in": r"\in \isin",
+    "notin": r"\notin",
+    "subset": r"\subset \subseteq \subsetneq",
+    "to": r"\to \rightarrow \longrightarrow \mapsto \longmapsto \uparrow \downarrow \rarr",
+    "gets": r"\gets \leftarrow \longleftarrow \larr",
+    "succ": r"\succ \succeq",
+    "prec": r"\prec \preceq",
+    "perp": r"\perp \Perp",
+    "ll": r"\ll",
+    "gg": r"\gg",
+    "supset": r"\supset \supseteq \supsetneq",
+    "ni": r"\ni",
+    "lesssim": r"\lesssim \lessapprox",
+    "gtrsim": r"\gtrsim \gtrapprox",
+    "asymp": r"\asymp",
+}
+
+_KINDS = {
+    "name": NAMES,
+    "word": {word: word[1:] for word in WORDS},
+    "sign": _table(SIGN_SPELLINGS),
+    "plus": _table({"+": "+", "-": "-", "±": r"\pm", "∓": r"\mp"}),
+    "times": _table(
+        {
+            "·": r"\cdot \cdotp \centerdot \bullet",
+            "×": r"\times",
+            "*": r"* \ast \star",
+            "/": r"/ \div \slash",
+            "∘": r"\circ",
+            "⊙": r"\odot",
+        }
+    ),
+    "join": _table(
+        {
+            "∪": r"\cup",
+            "∩": r"\cap",
+            "∖": r"\setminus \backslash \smallsetminus",
+            "∧": r"\wedge \land",
+            "∨": r"\vee \lor",
+        }
+    ),
+    "open": _table(
+        {
+            "(": r"( \lparen",
+            "[": r"[ \lbrack",
+            "{": r"\{ \lbrace",
+            "<": r"\langle",
+            "⌊": r"\lfloor",
+            "⌈": r"\lceil",
+        }
+    ),
+    "close": _table(
+        {
+            ")": r") \rparen",
+            "]": r"] \rbrack",
+            "}": r"\} \rbrace",
+            ">": r"\rangle",
+            "⌋": r"\rfloor",
+            "⌉": r"\rceil",
+        }
+    ),
+    "pipe": _table({"|": r"| \vert \lvert \rvert \mid", "‖": r"\| \Vert \lVert \rVert \parallel"}),
+    "lead": _table(
+        {
+            "implies": r"\implies \Rightarrow \Longrightarrow",
+            "implied by": r"\impliedby \Leftarrow \Longleftarrow",
+            "iff": r"\iff \Leftrightarrow \Longleftrightarrow \leftrightarrow",
+            "therefore": r"\therefore",
+            "because": r"\because",
+            "for all": r"\forall",
+            "exists": r"\exists",
+        }
+    ),
+    "dots": _table({"": r"\dots \ldots \cdots \vdots \ddots \dotsc \dotsb \dotsm \dotsi \dotso"}),
+    "gap": _table({"": r"\quad \qquad \hfill"}),
+    "row": _table({"": r"\\ \cr \newline"}),
+    "over": _table({"fraction": r"\over", "binomial": r"\choose"}),
+    "prime": _table({"": r"' \prime"}),
+    ":": _table({":": r": \colon \vcentcolon"}),
+    **{mark: {mark: mark} for mark in ",;.!&"},
+}
+# The kind and text of the atom that a token makes on its own.
+ATOMS = {token: (kind, text) for kind, rows in _KINDS.items() for token, text in rows.items()}
+
+SPACES = frozenset([*_commands(", ; : > enspace space thinspace medspace thickspace"), "\\ ", "~"])
+SIZES = frozenset(
+    f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")
+)
+IGNORED = SPACES | frozenset(
+    _commands(
+        "! / - displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag "
+        "negthinspace negmedspace negthickspace mathstrut strut allowbreak nobreak displaybreak "
+        "relax protect hline qedhere qed blacksquare checkmark pause tiny scriptsize footnotesize "
+        "small normalsize large Large LARGE huge Huge boldmath xspace centering noindent"
+    )
+)
+
+# "" is upright or italic type, which does not change a name.
+FONTS = _table(
+    {
+        "": r"\mathrm \mathit \mathsf \mathtt \mathnormal \operatorname \operatornamewithlimits",
+        r"\mathbf": r"\mathbf \boldsymbol \bm \pmb \bold \mathbfit \symbf \vec \overrightarrow",
+        r"\mathbb": r"\mathbb \mathds \mathbbm \Bbb",
+        r"\mathcal": r"\mathcal \mathscr",
+        r"\mathfrak": r"\mathfrak",
+    }
+)
+FONT_SWITCHES = _table({"": r"\rm \it \sf \tt", r"\mathbf": r"\bf", r"\mathcal": r"\cal"})
+ACCENTS = _table(
+    {
+        r"\hat": r"\hat \widehat",
+        r"\tilde": r"\tilde \widetilde",
+        r"\bar": r"\bar \overline",
+        r"\check": r"\check \widecheck",
+        **{accent: accent for accent in _commands("dot ddot breve acute grave mathring")},
+    }
+)
+TEXTS = frozenset(
+    _commands("text textrm textit textbf textsf texttt textsc textup textnormal emph mbox hbox")
+)
+
+MATRICES = {
+    "matrix": "",
+    "smallmatrix": "",
+    "pmatrix": "()",
+    "bmatrix": "[]",
+    "Bmatrix": "{}",
+    "vmatrix": "||",
+    "Vmatrix": "‖‖",
+}
+CASES = frozenset({"cases", "dcases", "rcases"})
+# Environments that only arrange rows, and whether an argument follows their name.
+ROWS = {
+    **dict.fromkeys("equation displaymath math align aligned flalign split".split(), False),
+    **dict.fromkeys("eqnarray gather gathered multline multlined subequations".split(), False),
+    **dict.fromkeys("array subarray alignat alignedat IEEEeqnarray".split(), True),
+}
+
+# Words that join statements, by the `lead` that they give.
+LEADS = {
+    phrase: lead
+    for lead, phrases in {
+        "and": "and",
+        "or": "or",
+        "where": "where,here,其中",
+        "with": "with",
+        "for": "for",
+        "for all": "for all,for any,for every,for each",
+        "exists": "for some,there exists",
+        "if": "if,when,whenever,provided,provided that,assuming,如果,若,当",
+        "as": "as",
+        "s.t.": "s.t,s. t,subject to,such that",
+        "because": "because,since",
+        "iff": "iff,if and only if,or equivalently,equivalently",
+        "implies": "implies,then",
+        "therefore": "therefore,so,so that,thus,hence,and so,and thus,and hence,i.e,that is",
+    }.items()
+    for phrase in phrases.split(",")
+}
+
+
+def _greek(name: str) -> str:
+    case = "CAPITAL" if name[0].isupper() else "SMALL"
+    return unicodedata.lookup(f"GREEK {case} LETTER {name.upper().replace('MBDA', 'MDA')}")
+
+
+_CHARACTERS = r"""
+    − -  – -  ‐ -  ± \pm  ∓ \mp  × \times  · \cdot  ⋅ \cdot  ∙ \cdot  ÷ \div  ∗ *  ⋆ *  ∘ \circ
+    ⊙ \odot  ≤ \le  ⩽ \le  ≥ \ge  ⩾ \ge  ≠ \ne  ≈ \approx  ≃ \simeq  ≅ \cong  ≡ \equiv  ≐ \doteq
+    ≔ \coloneqq  ≜ \triangleq  ≝ \triangleq  ∝ \propto  ∼ \sim  ∈ \in  ∉ \notin  ⊂ \subset
+    ⊆ \subseteq  ⊃ \supset  ⊇ \supseteq  → \to  ↦ \mapsto  ← \gets  ≻ \succ  ≺ \prec  ⊥ \perp
+    ⫫ \perp  ≪ \ll  ≫ \gg  ⇒ \implies  ⟹ \implies  ⇔ \iff  ⟺ \iff  ∴ \therefore  ∵ \because
+    ∀ \forall  ∃ \exists  ∑ \sum  ∏ \prod  ∫ \int  ∇ \nabla  ∂ \partial  ∞ \infty  √ \sqrt  ⊤ \top
+    ¬ \neg  ∅ \emptyset  ∪ \cup  ∩ \cap  ∖ \setminus  ∧ \wedge  ∨ \vee  ∣ \mid  ‖ \|  ∥ \|
+    ⟨ \langle  ⟩ \rangle  ⌊ \lfloor  ⌋ \rfloor  ⌈ \lceil  ⌉ \rceil  … \dots  ⋯ \dots  ⋮ \vdots
+    ′ '  ’ '  ℓ \ell  ∆ \Delta  。 .
+""".split()
+UNICODE = {
+    **dict(zip(_CHARACTERS[::2], _CHARACTERS[1::2], strict=True)),
+    **{_greek(name): "\\" + name for name in _GREEK.split()},
+}
