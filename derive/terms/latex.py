@@ -20,7 +20,7 @@ from derive.terms.notation import (
 )
 from derive.terms.readable import readable
 from derive.terms.step import Step
-from derive.terms.symbols import Symbol
+from derive.terms.symbols import Function, Symbol
 from derive.terms.term import AVERAGES, BINDERS, EVENTS, Term
 
 __all__ = ["latex", "membership", "readable", "side"]
@@ -187,7 +187,7 @@ class _Printer:
         by = self.text(target)
         if target.args:
             operator = rf"\frac{{\partial}}{{\partial {by}}}"
-        elif by in VECTOR_NAMES:
+        elif by in VECTOR_NAMES and any(isinstance(s, Function) for s in body.free):
             operator = rf"\nabla_{{{by}}}"
         else:
             operator = rf"\frac{{d}}{{d{by}}}"

@@ -25,7 +25,7 @@ AVERAGE_NAMES = {
     "variance": (r"\operatorname{Var}", "()"),
     "covariance": (r"\operatorname{Cov}", "()"),
 }
-# The usual names of parameter vectors. A derivative by one of these is written as a gradient.
+# The usual names of parameter vectors, by which an unknown function has a gradient.
 VECTOR_NAMES = (r"\theta", r"\phi", r"\psi")
 
 _BUILT_IN = {"log", "exp", "max", "min", "sin", "cos", "tan", "sinh", "cosh", "tanh", "det"}
@@ -64,7 +64,7 @@ def template(symbol: Symbol) -> str:
         return name
     is_indexed = isinstance(symbol, Random) or all(p.domain.op == "range" for p in symbol.params)
     outcomes = symbol.outcomes if isinstance(symbol, Function) else 0
-    if is_indexed and not outcomes and "_" not in name:
+    if is_indexed and not outcomes and not re.search("[_^]", name):
         return f"{name}_{{{','.join(slots)}}}"
     groups = (slots[:outcomes], slots[outcomes:])
     inside = r" \mid ".join(", ".join(group) for group in groups if group)
