@@ -106,3 +106,9 @@ class Result:
     declaration: str | None = None
     # The previous step is refuted too, and the line between them explains both.
     same_mistake: bool = False
+
+    def annotated_latex(self) -> str:
+        return rf"{self.latex} \qquad \textsf{{{self.verdict}}}"
+
+    def _repr_latex_(self) -> str:
+        return f"$${self.annotated_latex()}$$"

@@ -9,7 +9,7 @@ from derive.read.document import Block
 from derive.read.find.files import Unreadable, included_file, read_text, refuse_if_large
 from derive.read.find.scanner import DEFINITION, Found, Include, source_of
 
-__all__ = ["SUFFIXES", "Unreadable", "find_blocks", "find_macros", "read_text"]
+__all__ = ["SUFFIXES", "Unreadable", "find_blocks", "find_includes", "find_macros", "read_text"]
 
 # What a folder is searched for. A file that is named outright may have any suffix.
 SUFFIXES = (".md", ".markdown", ".mdx", ".qmd", ".rmd", ".tex", ".rst", ".ipynb")
@@ -33,6 +33,13 @@ def find_blocks(
 def find_macros(path: Path, root: Path | None = None) -> list[Block]:
     """The definitions in a file and in the files that it includes."""
     return list(_definitions(find_blocks(read_text(path), path.suffix, path, root)))
+
+
+def find_includes(path: Path, root: Path | None = None) -> list[Path]:
+    """The files that a file includes, directly or not."""
+    seen = {path.resolve()}
+    list(_blocks(read_text(path), path.suffix, tuple(seen), root or path.parent, seen))
+    return sorted(seen - {path.resolve()})
 
 
 def _blocks(
