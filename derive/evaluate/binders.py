@@ -52,7 +52,7 @@ def total(evaluator: Evaluator, term: Term, scope: Scope, body: Body | None = No
         raise Undefined("a sum over all integers is not supported")
 
     def from_index(first: int) -> Value:
-        irregular = max(_last_irregular(evaluator, term, scope) - first, 0)
+        irregular = max(last_irregular(evaluator, term, scope) - first, 0)
         return analysis.series(lambda k: weighted(first + k), irregular, evaluator.numbers)
 
     return evaluator.branch(from_index, evaluator.value(domain.args[0], scope))
@@ -69,7 +69,7 @@ def _over_range(
     return evaluator.branch(between, *(evaluator.value(end, scope) for end in domain.args))
 
 
-def _last_irregular(evaluator: Evaluator, term: Term, scope: Scope) -> int:
+def last_irregular(evaluator: Evaluator, term: Term, scope: Scope) -> int:
     """An index after which the terms of a series follow one law."""
     bodies = [term, *(s.body for s in term.free if isinstance(s, Definition))]
     marks = [0]

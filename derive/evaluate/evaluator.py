@@ -158,22 +158,29 @@ class Evaluator:
             return self.value(chosen if holds else others, scope)
         return select(holds, self.value(chosen, scope), self.value(others, scope))
 
+    def nudged(self, target: Term, scope: Scope, step: Value) -> Scope:
+        """The scope in which a variable, or one entry of a table, has moved by a step."""
+        symbol, at = target.data, tuple(self._arguments(target, scope))
+        moved = Nudge(scope.bound.get(symbol), at, step) if at else self.value(target, scope) + step
+        return scope.bind(symbol, moved)
+
     def _derivative(self, term: Term, scope: Scope) -> Value:
         body, target = term.args
         symbol = target.data
         at = tuple(self._arguments(target, scope))
         here = self.value(target, scope)
 
-        def nudged(step: Value) -> Scope:
-            moved = Nudge(scope.bound.get(symbol), at, step) if at else here + step
-            return scope.bind(symbol, moved)
-
         def moved(step: Value) -> Value:
             if type(step) is int:
                 return self.value(body, scope)
             # The same moved value each time, so that what was computed there is found again.
             what = "moved", symbol, float(step), tuple(map(fingerprint, (here, *at)))
-            kept = self.remember(what, frozenset({symbol}), scope, lambda: (nudged(step), here, at))
+            kept = self.remember(
+                what,
+                frozenset({symbol}),
+                scope,
+                lambda: (self.nudged(target, scope, step), here, at),
+            )
             return self.value(body, scope.bind(symbol, kept[0].bound[symbol]))
 
         return analysis.derivative(moved, self.numbers)

@@ -36,7 +36,7 @@ class Network:
         self.is_approximate = False
         self._outcomes: dict[tuple[Random, tuple[int, ...]], Tensor] = {}
         # For each axis: its probabilities given its parents. Parents always have lower ranks.
-        self._tables: dict[int, Tensor] = {}
+        self.tables: dict[int, Tensor] = {}
         self._ranks: dict[int, int] = {}
         self._joints: dict[frozenset[int], Value] = {frozenset(): 1}
 
@@ -56,10 +56,13 @@ class Network:
             density = densities[-1] if index[0] == start else density
         outcomes, weights = self._support(random, scope)
         table = spread(evaluator.value(density, scope.bind(random.value, outcomes)), outcomes)
-        (axis,) = outcomes.axes
-        self._tables[axis] = table if weights is None else table * weights
-        self._ranks[axis] = len(self._ranks)
+        self.declare(outcomes, table if weights is None else table * weights)
         return outcomes
+
+    def declare(self, outcomes: Tensor, table: Tensor) -> None:
+        (axis,) = outcomes.axes
+        self.tables[axis] = table
+        self._ranks[axis] = len(self._ranks)
 
     def _support(self, random: Random, scope: Scope) -> tuple[Tensor, Tensor | None]:
         evaluator, domain = self.evaluator, random.domain
@@ -77,15 +80,15 @@ class Network:
     def _joint(self, axes: frozenset[int]) -> Value:
         if axes not in self._joints:
             last = max(axes, key=self._ranks.__getitem__)
-            table = self._tables[last]
-            earlier = (axes | {axis for axis in table.axes if axis in self._tables}) - {last}
+            table = self.tables[last]
+            earlier = (axes | {axis for axis in table.axes if axis in self.tables}) - {last}
             joint = self._joint(earlier) * table
             self.evaluator.work += 6 + joint.data.size // 12
             self._joints[axes] = reduce(np.add, joint, sorted(earlier - axes))
         return self._joints[axes]
 
     def mean(self, value: Value) -> Value:
-        own = [axis for axis in value.axes if axis in self._tables] if type(value) is Tensor else []
+        own = [axis for axis in value.axes if axis in self.tables] if type(value) is Tensor else []
         if not own:
             return value
         weighted = value * self._joint(frozenset(own))
@@ -158,7 +161,7 @@ def _expect(evaluator: Evaluator, term: Term, scope: Scope) -> Value:
         what = "network", term.data, depth, fineness
         network = evaluator.remember(what, hidden, scope, lambda: build(depth, fineness))
         inner = Scope(scope.bound, network)
-        evidence = math.prod(_evidence(evaluator, c, inner, scope) for c in conditions)
+        evidence = math.prod(observed(evaluator, c, inner, scope) for c in conditions)
         mean = network.average(evidence, ((body, inner),))
         if conditions:
             mean = numbers.apply("div", mean, network.mean(evidence))
@@ -170,7 +173,7 @@ def _expect(evaluator: Evaluator, term: Term, scope: Scope) -> Value:
     return numbers.each(lambda x, y: blur(y, abs(x - y) + arb(y).rad()), coarse, compute(FINE)[0])
 
 
-def _evidence(evaluator: Evaluator, condition: Term, inner: Scope, outer: Scope) -> Value:
+def observed(evaluator: Evaluator, condition: Term, inner: Scope, outer: Scope) -> Value:
     value = evaluator.value(condition, inner)
     if condition.op in EVENTS:
         return value
