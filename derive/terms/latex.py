@@ -103,6 +103,8 @@ class _Printer:
                 return CONSTANTS[name], Level.ATOM
             case Term("sym", args, symbol):
                 pattern = self.renamed.get(symbol) or template(symbol)
+                if symbol.params and not args:
+                    return head(symbol), Level.ATOM
                 text = re.sub(r"#(\d)", lambda m: self.text(args[int(m[1]) - 1]), pattern)
                 is_raised = re.search(r"[\^'][^)]*$", pattern)
                 return text, Level.FACTOR if is_raised else Level.ATOM

@@ -9,7 +9,7 @@ from derive.terms.declare import (
     variable,
     variables,
 )
-from derive.terms.domains import COUNTS, INFINITY, NATURALS, REALS, finite_set, interval
+from derive.terms.domains import COUNTS, INFINITY, NATURALS, REALS, finite_set, interval, maps
 from derive.terms.symbols import Random, Symbol
 from derive.terms.term import Law, Operand, Term
 
@@ -110,3 +110,7 @@ class MDP:
         """The policy that surely takes `action`, a term in the state `self.s`."""
         body = indicator(Eq(self.a, action))
         return definition(name, self.a, self.s, body=body, latex=rf"{name}(#1 \mid #2)")
+
+    def best(self, term: Term, choice: Symbol) -> Term:
+        """The largest value of a term as `choice` runs over every map from states to actions."""
+        return Term("max", (Term("sym", (), choice), maps(self.states, self.actions), term))
