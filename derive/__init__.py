@@ -8,9 +8,9 @@ _HOMES = {
     "derive.batch.api": ("check", "check_many", "Results"),
     "derive.read.find": ("Unreadable",),
     "derive.results": ("Result", "InternalError"),
-    "derive.derivation": ("Derivation",),
+    "derive.derivation": ("Derivation", "Line"),
 }
-_MODULES = ("library", "oracle", "terms")
+_MODULES = ("api", "library", "oracle")
 __all__ = [*(name for names in _HOMES.values() for name in names), *_MODULES]
 
 

@@ -29,6 +29,7 @@ _OPTIONS = re.compile(r"(?:[ \t>]*:[\w-]+:.*\n)*")
 _CONTENT = re.compile(r"[^> \t*+\d.)-]")
 _NO_WORDS = re.compile(r"(?:<[^<>]*>|\{[#:][^{}]*\}|\([\w.:-]+\)|:eqlabel:\S*|[\W\d_])*+")
 _SENTENCE = re.compile(r"^[ \t>]*(?:(?:[^\W\d_]{2,},? ){3}|[\u4e00-\u9fff]{4})", re.M)
+_PRICE_AND_WORDS = re.compile(r"(?=.*\s(?:and|or|to|for|per|but|the|is)\s)[^\\^_]*", re.S)
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
 
 
@@ -208,7 +209,7 @@ def _is_maths(before: str, inside: str, after: str) -> bool:
     """Tell `$x$` and `$ x $` from the text between two prices or shell variables."""
     if not inside.strip() or "`" in inside:
         return False
-    if inside[0].isdigit() and after.isdigit():
+    if inside[0].isdigit() and (after.isdigit() or _PRICE_AND_WORDS.fullmatch(inside)):
         return False
     if before.isdigit() and not re.search(r"[\\^_]", inside) and not inside[0].isalnum():
         return False

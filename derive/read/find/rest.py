@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from textwrap import dedent
 from typing import Any
 
@@ -57,10 +58,11 @@ class RestScanner(Scanner):
     def _regions(self, lines: list[str], first: int, depth: int) -> Iterator[Region]:
         if depth > _MAX_DEPTH:
             raise Unreadable(f"line {first}: directives are nested more than {_MAX_DEPTH} deep")
-        numbered = [
-            f"{match[1]}.. {number}" if (match := _MARKUP.match(line)) else line
-            for number, line in enumerate(lines)
-        ]
+        numbered = lines.copy()
+        for number, (line, following) in enumerate(pairwise([*lines, ""])):
+            # A comment that is empty ends at once, and must stay so.
+            if (match := _MARKUP.match(line)) and (line[match.end() :] or following.strip()):
+                numbered[number] = f"{match[1]}.. {number}"
         document = utils.new_document("", _settings())
         Parser(inliner=_NoInlineMarkup()).parse("\n".join(numbered), document)
         for node in document.findall(nodes.TextElement):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from derive.read.document import Block, Kind, Source
-from derive.read.find.scanner import LATEX_RULES, Found, Scanner
+from derive.read.find.scanner import DEFINITION, ENVIRONMENTS, LATEX_RULES, Found, Scanner
 
 _SECTIONS = ("chapter", "section", "subsection", "subsubsection", "paragraph", "frametitle")
 _VERBATIM = r"[vV]erbatim\*?|lstlisting|minted|comment|alltt|tikzpicture|filecontents\*?"
@@ -14,6 +14,9 @@ _LITERAL = (
     r"|\\(?:url|href|lstinline)\{[^{}\n]*\}"
 )
 _COMMENT = re.compile(_LITERAL + r"|\\.|(%.*)")
+_SHORTHAND = re.compile(
+    rf"{DEFINITION.pattern}\{{?(\\[A-Za-z]+)\}}?\s*\{{\s*\\(begin|end)\{{(?:{ENVIRONMENTS})\*?\}}\s*\}}"
+)
 
 
 class TexScanner(Scanner):
@@ -23,6 +26,19 @@ class TexScanner(Scanner):
         super().__init__(source)
         # Comments turn to spaces, so that no delimiter or brace inside one counts.
         self.text = _COMMENT.sub(lambda m: "%".ljust(len(m[0])) if m[1] else m[0], self.text)
+        self._spell_out_shorthands()
+
+    def _spell_out_shorthands(self) -> None:
+        r"""Macros such as `\be` and `\ee`, which open and close a display, become brackets."""
+        sides = dict(_SHORTHAND.findall(self.text))
+
+        def bracket(match: re.Match[str]) -> str:
+            if match[3] not in sides:
+                return match[0]
+            return (r"\[" if sides[match[3]] == "begin" else r"\]").ljust(len(match[0]))
+
+        if sides:
+            self.text = re.sub(rf"{_SHORTHAND.pattern}|(\\[A-Za-z]+)|\\.", bracket, self.text)
 
     def formula(self, kind: Kind, start: int, end: int) -> Block:
         text = _COMMENT.sub(lambda m: " " * len(m[0]) if m[1] else m[0], self.text[start:end])
