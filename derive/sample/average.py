@@ -82,11 +82,9 @@ class Average:
 
     @property
     def clarity(self) -> float:
-        """How many standard errors the range of the draws spans, at least."""
+        """Zero if all draws are alike, for then they would show nothing."""
         formula = self._formula
-        return (
-            2 * math.sqrt(self._plan.samples) * (formula.high - formula.low > 1e-8 * formula.size)
-        )
+        return math.inf if formula.high - formula.low > 1e-8 * formula.size else 0.0
 
     def estimate(self) -> Estimate:
         plan, total, marks = self._plan, Moments(), [Moments()]

@@ -124,7 +124,7 @@ class Builder:
                 return self.formula(symbol.body, scope.bind_all(symbol.params, values))
             case Term("sum", (_, domain, *_)) if domain.op != "interval" and not domain.randoms:
                 return self._sum(term, scope)
-        raise Undefined("only sums and products of many random variables can be sampled")
+        raise TooMuchWork
 
     def _sum(self, term: Term, scope: Scope) -> Formula:
         variable, domain, body, *condition = term.args

@@ -26,11 +26,11 @@ class Slope:
         # The bias is measured against a far narrower difference, not against the derivative that
         # is being checked.
         slope, noise = self._difference(narrow), self._noise(self._moved(narrow))
-        rounding = 1e-6 * abs(slope) + 1e-9 / step
-        while (bias := abs(self._difference(step) - slope)) > max(noise / step / 4, rounding):
-            step /= 2
-        if not math.isfinite(bias):
+        if not math.isfinite(slope):
             raise Undefined("the expectation is undefined nearby")
+        rounding = 1e-6 * abs(slope) + 1e-9 / step
+        while not (bias := abs(self._difference(step) - slope)) <= max(noise / step / 4, rounding):
+            step /= 2
         self._step, self._bias = step, bias + rounding
         # How many standard errors the gradient is from zero.
         self.clarity = abs(slope) * step / noise if noise else 0.0
