@@ -77,6 +77,8 @@ class Term(sympy.Expr):
     __match_args__ = ("op", "args", "data")
     _op_priority = 100.0
     is_commutative = True
+    # So SymPy's functions ask `_sympy_` for the plain form, and work on that.
+    __sympy__ = None
 
     op: str
     data: Any
@@ -122,6 +124,16 @@ class Term(sympy.Expr):
     @property
     def func(self) -> Callable[..., Term]:
         return lambda *args: Term(self.op, tuple(map(as_term, args)), self.data)
+
+    def _sympy_(self) -> sympy.Expr:
+        from derive.terms.sympy_form import to_sympy
+
+        return to_sympy(self)
+
+    def _latex(self, printer: object) -> str:
+        from derive.terms.latex import latex
+
+        return latex(self)
 
     def with_args(self, args: tuple[Term, ...]) -> Term:
         return Term(self.op, args, self.data)
@@ -221,15 +233,26 @@ class Term(sympy.Expr):
         return Term("rel", (self, as_term(other)), ">=")
 
 
-Operand = Term | int | float | Fraction
+def _from_plain_form(name: str) -> property:
+    return property(lambda term: getattr(term._sympy_(), name))
+
+
+for _name in ("free_symbols", "subs", "doit", "diff", "evalf", "n", "simplify", "expand", "equals"):
+    setattr(Term, _name, _from_plain_form(_name))
+
+Operand = Term | int | float | Fraction | sympy.Basic
 
 
 def as_term(value: Operand) -> Term:
-    """A number as a term. A float keeps its printed digits: 0.1 is one tenth."""
+    """A number or a SymPy expression as a term. A float keeps its printed digits: 0.1 is one tenth."""
     if isinstance(value, Term):
         return value
     if isinstance(value, float):
-        return -as_term(-value) if value < 0 else Term("decimal", (), repr(value))
+        return -as_term(-value) if value < 0 else Term("decimal", (), repr(float(value)))
     if isinstance(value, int | Fraction):
         return -as_term(-value) if value < 0 else Term("num", (), Fraction(value))
+    if isinstance(value, sympy.Basic):
+        from derive.terms.sympy_form import from_sympy
+
+        return from_sympy(value)
     raise TypeError(f"expected a term or a number, not {type(value).__name__}")
