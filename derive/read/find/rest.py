@@ -16,15 +16,19 @@ from typing import Any
 from docutils import frontend, nodes, utils
 from docutils.parsers.rst import Parser, states
 
+from derive.read.document import Source
 from derive.read.find.files import Unreadable
 from derive.read.find.scanner import BLANK_LINE, Found, Include, Region, Scanner
 
 _MARKUP = re.compile(r"( *(?:(?:[-+*]|[\d#]+[.)]) +)?)\.\.(?: +(?=\S)|$)")
 _DIRECTIVE = re.compile(r"(?:\|[^|\n]+\| +)?([\w:+.-]+?) ?::(?=\s|\Z)|\[[^]\s]+\]")
+# Lines without any of this are all running text.
+_STRUCTURE = re.compile(r"\.\.|::|>>>|^\W+$")
 _OPTION = re.compile(r"^[ \t]+:[\w-]+:(?:[ \t].*)?$", re.M)
 _PARAGRAPH = re.compile(r"\S.*(?:\n[ \t]*\S.*)*")
 _CODE = re.compile(r"code|source|literal|test|doctest|ipython|jupyter|plot|graphviz|raw|highlight")
 _MAX_DEPTH = 20
+_PART_LINES = 200
 
 
 class _NoInlineMarkup(states.Inliner):
@@ -44,20 +48,42 @@ def _settings() -> Any:
     return settings
 
 
+def _parts(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
+    """Cut between outermost blocks, since docutils takes time quadratic in what it is given."""
+    first = 0
+    for number, (before, line) in enumerate(pairwise(lines), 1):
+        if number - first > _PART_LINES and not before.strip() and line[:1].strip():
+            yield first, lines[first:number]
+            first = number
+    yield first, lines[first:]
+
+
 class RestScanner(Scanner):
     markup = re.compile(r"[*`]+|:[\w:]+:(?=`)|^([=~^\"'#+-])\1{2,}$", re.M)
+
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        # A title's level is the order in which its underline and overline first appear.
+        self.levels: dict[tuple[str, bool], int] = {}
 
     def regions(self) -> list[Region]:
         # docutils would also end a line at these characters.
         text = re.sub("[\v\f\x1c-\x1e\x85\u2028\u2029]", " ", self.text).expandtabs()
         try:
-            return sorted(self._regions(text.split("\n"), 0, 0), key=lambda region: region.start)
+            regions = [
+                region
+                for first, lines in _parts(text.split("\n"))
+                for region in self._regions(lines, first, 0)
+            ]
         except RecursionError:
             raise Unreadable("its blocks are nested too deeply") from None
+        return sorted(regions, key=lambda region: region.start)
 
     def _regions(self, lines: list[str], first: int, depth: int) -> Iterator[Region]:
         if depth > _MAX_DEPTH:
             raise Unreadable(f"line {first}: directives are nested more than {_MAX_DEPTH} deep")
+        if not any(map(_STRUCTURE.search, lines)):
+            return
         numbered = lines.copy()
         for number, (line, following) in enumerate(pairwise([*lines, ""])):
             # A comment that is empty ends at once, and must stay so.
@@ -81,9 +107,9 @@ class RestScanner(Scanner):
                 end = self.line_starts[min(line + size, len(self.line_starts) - 1)]
                 yield Region(self.line_starts[line], end, [self.mark("break")])
             elif isinstance(node, nodes.title):
-                level, section = 0, node.parent
-                while isinstance(section, nodes.section):
-                    level, section = level + 1, section.parent
+                underline = lines[node.line - 1]
+                style = underline[:1], node.line > 2 and lines[node.line - 3] == underline
+                level = self.levels.setdefault(style, len(self.levels) + 1)
                 start = self.line_starts[max(first + node.line - 2, 0)]
                 yield Region(start, start, [self.mark("heading", self.plain(node.astext()), level)])
 
@@ -108,7 +134,8 @@ class RestScanner(Scanner):
             yield Region(start, end)
         else:
             yield Region(start, directive.end())
-            yield from self._regions(dedent("\n".join(body)).split("\n"), line + 1, depth + 1)
+            for first, lines in _parts(dedent("\n".join(body)).split("\n")):
+                yield from self._regions(lines, line + 1 + first, depth + 1)
 
     def _equations(self, start: int, end: int) -> Iterator[Found]:
         """Empty lines part equations, except inside an environment."""

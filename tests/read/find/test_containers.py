@@ -232,3 +232,10 @@ def test_every_character_of_a_formula_is_where_its_offset_says(pieces, suffix):
                 assert character in (block.source.text[offset], " ") or (
                     block.source.text[offset] in "\\&"
                 )
+
+
+def test_a_long_rest_document_keeps_its_lines_and_levels():
+    text = "One\n===\n\n" + "Two\n---\n\n.. math:: a\n\n" * 100
+    blocks = find_blocks(text, ".rst")
+    assert [block.level for block in blocks if block.kind == "heading"] == [1] + [2] * 100
+    assert [line_of(block) for block in blocks if block.kind == "display"] == [*range(7, 503, 5)]
