@@ -25,8 +25,8 @@ page.claim(
 page.mistake(
     best(s),
     "=",
-    Max(r(s, a), a) + gamma * Max(ahead(best(s_next)), a),
-    "one action must serve both terms",
+    Sum(mdp.pi(a, s) * (r(s, a) + gamma * ahead(best(s_next))), a),
+    "an arbitrary policy does not choose the best action",
 )
 
 u, v = function("u", s), function("v", s)
@@ -50,4 +50,10 @@ page.chain(
 )
 page.mistake(
     abs(Tu(s) - Tv(s)), "<=", gamma * abs(u(s) - v(s)), "it contracts only in the maximum norm"
+)
+page.mistake(
+    Tu(s),
+    "=",
+    Max(r(s, a), a) + gamma * Max(ahead(u(s_next)), a),
+    "one action must serve both terms",
 )

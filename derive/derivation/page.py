@@ -133,7 +133,7 @@ class Derivation:
         """A section of a LaTeX document, with prose that says what each symbol is."""
         from derive.derivation.typeset import section
 
-        return section(self)
+        return section(self.title, self.lines)
 
     def _repr_latex_(self) -> str:
         rows = r" \\ ".join(line.latex() for line in self.lines)

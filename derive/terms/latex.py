@@ -106,10 +106,13 @@ class _Printer:
                 if symbol.params and not args:
                     return head(symbol), Level.ATOM
                 text = re.sub(r"#(\d)", lambda m: self.text(args[int(m[1]) - 1]), pattern)
-                is_raised = re.search(r"[\^'][^)]*$", pattern)
+                is_raised = re.search(r"[\^']", pattern) and not pattern.endswith(")")
                 return text, Level.FACTOR if is_raised else Level.ATOM
-            case Term("add", (first, *rest)):
-                return " ".join([self.text(first), *map(self.summand, rest)]), Level.SUM
+            case Term("add", parts):
+                signed = (
+                    self.summand(part, parts[n + 1 :], n == 0) for n, part in enumerate(parts)
+                )
+                return " ".join(signed), Level.SUM
             case Term("neg", (x,)):
                 return "-" + self.text(x, Level.REACHING), Level.SUM
             case Term("mul", factors):
@@ -142,11 +145,16 @@ class _Printer:
                 return bracket(self.listed(parts)), Level.ATOM
         return self.domain(term), Level.ATOM
 
-    def summand(self, term: Term) -> str:
+    def summand(self, term: Term, later: tuple[Term, ...], is_first: bool) -> str:
         sign, size = ("-", term.args[0]) if term.op == "neg" else ("+", term)
-        return f"{sign} {self.text(size, Level.REACHING)}"
+        # A sum seems to reach over a later term that has a variable of its own variable's name.
+        bound = {part.args[0].data.name for part in size.walk() if part.op in BINDERS}
+        is_unclear = any(symbol.name in bound for part in later for symbol in part.free)
+        text = self.text(size, Level.PRODUCT if is_unclear else Level.REACHING)
+        return f"{sign.strip('+')}{text}" if is_first else f"{sign} {text}"
 
     def product(self, factors: tuple[Term, ...]) -> Printed:
+        factors = tuple(part for x in factors for part in (x.args if x.op == "mul" else (x,)))
         text, before = "", Level.ATOM
         for position, factor in enumerate(factors):
             is_last = position == len(factors) - 1

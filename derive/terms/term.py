@@ -244,7 +244,7 @@ Operand = Term | int | float | Fraction | sympy.Basic
 
 
 def as_term(value: Operand) -> Term:
-    """A number or a SymPy expression as a term. A float keeps its printed digits: 0.1 is one tenth."""
+    """A number or a SymPy expression as a term. A float keeps its digits: 0.1 is one tenth."""
     if isinstance(value, Term):
         return value
     if isinstance(value, float):
