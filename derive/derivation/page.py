@@ -11,6 +11,7 @@ from derive.results import Result
 from derive.terms import Definition, Operand, Step, Term, as_term
 from derive.terms.declare import definition, generic
 from derive.terms.notation import RELATIONS
+from derive.terms.term import EVENTS
 
 Link = tuple[str, Operand, str]
 
@@ -39,7 +40,7 @@ class Derivation:
 
     def assume(self, *facts: Term) -> None:
         """Take conditions for granted in every claim from here on."""
-        self._assumed += facts
+        self._assumed += tuple(map(_condition, facts))
 
     def claim(
         self,
@@ -68,18 +69,22 @@ class Derivation:
 
         A label adds the conclusion, from the first expression to the last, as a claim of its own.
         """
-        last = first
-        for position, link in enumerate(links):
-            last = self._add(replace(self._line(last, link, given), continues=position > 0)).right
+        lines: list[Line] = []
+        for link in links:
+            line = self._line(lines[-1].right if lines else first, link, given)
+            lines.append(replace(line, continues=bool(lines)))
         if label:
-            relation = _overall([relation for relation, _, _ in links])
-            self.claim(first, relation, last, "by the chain above", given=given, label=label)
+            overall = _overall([line.relation for line in lines]), lines[-1].right
+            line = self._line(first, (*overall, "by the chain above"), given)
+            lines.append(replace(line, label=label))
+        for line in lines:
+            self._add(line)
 
     def _line(self, left: Operand, link: Link, given: Sequence[Term]) -> Line:
         relation, right, reason = link
         if relation not in RELATIONS:
             raise ValueError(f"{relation!r} is not one of the relations {', '.join(RELATIONS)}")
-        facts = tuple(map(as_term, (*self._assumed, *given)))
+        facts = (*self._assumed, *map(_condition, given))
         return Line(as_term(left), relation, as_term(right), facts, reason=reason)
 
     def _add(self, line: Line) -> Line:
@@ -138,6 +143,13 @@ class Derivation:
     def _repr_latex_(self) -> str:
         rows = r" \\ ".join(line.latex() for line in self.lines)
         return rf"$$\begin{{gathered}} {rows} \end{{gathered}}$$"
+
+
+def _condition(fact: Operand) -> Term:
+    term = as_term(fact)
+    if term.op not in EVENTS:
+        raise TypeError(f"{fact!r} is not a condition; for == and != write Eq(a, b) and Ne(a, b)")
+    return term
 
 
 def _overall(relations: list[str]) -> str:

@@ -9,13 +9,24 @@ _RAISED = str.maketrans("0123456789+-=()ijkmntT", "⁰¹²³⁴⁵⁶⁷⁸⁹�
 _LOWERED = str.maketrans("0123456789+-=()ahijklmnstx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₕᵢⱼₖₗₘₙₛₜₓ")
 # Where pylatexenc, which is made for prose, gives nothing or something less plain.
 _WORDS = {"mid": "|", ",": " ", "Pr": "Pr", "arg": "arg", "det": "det", "\\": ";", "ne": "≠"}
+_LONE_FRACTION = re.compile(r"(^|[-+=≈<>≤≥≠,] |[(\[{⟮])⟮([^⟮⟯]*)⟯(?=$| [-+=≈<>≤≥≠]|[,)\]}⟯])")
 
 
 def readable(latex: str) -> str:
-    latex = re.sub(r"\\(left|right)(?![a-zA-Z])\.?|(?<!\\)&", "", latex)
-    latex = re.sub(r"(?<!\\)_", r"\\lowered ", re.sub(r"(?<!\\)\^", r"\\raised ", latex))
-    text = " ".join(_converter()(latex).split())
-    return re.sub(r"(?<=[(\[{]) | (?=[)\]},;])", "", text)
+    """LaTeX that is not well formed comes back as it is."""
+    source = re.sub(r"\\(left|right)(?![a-zA-Z])\.?|(?<!\\)&", "", latex)
+    source = re.sub(r"(?<!\\)_", r"\\lowered ", re.sub(r"(?<!\\)\^", r"\\raised ", source))
+    from pylatexenc.latexwalker import LatexWalkerError
+
+    try:
+        text = " ".join(_converter()(re.sub(r"(?<!\\)%", r"\\%", source)).split())
+    except (LatexWalkerError, LookupError, AttributeError, RecursionError):
+        return latex
+    text = re.sub(r"(?<=[(\[{]) | (?=[)\]},;])", "", text)
+    # A fraction needs no brackets where it stands alone between signs.
+    while (bare := _LONE_FRACTION.sub(r"\1\2", text)) != text:
+        text = bare
+    return text.replace("log ⟮", "log⟮").replace("⟮", "(").replace("⟯", ")")
 
 
 def _script(table: dict[int, int], mark: str, text: str) -> str:
@@ -37,7 +48,7 @@ def _operand(text: str) -> str:
 _FORMS: dict[str, tuple[int, Callable[..., str]]] = {
     "raised": (1, partial(_script, _RAISED, "^")),
     "lowered": (1, partial(_script, _LOWERED, "_")),
-    "frac": (2, lambda above, below: f"{_operand(above)}/{_operand(below)}"),
+    "frac": (2, lambda above, below: f"⟮{_operand(above)}/{_operand(below)}⟯"),
     "binom": (2, "C({}, {})".format),
     "operatorname": (1, str),
 }
@@ -49,8 +60,7 @@ def _converter() -> Callable[[str], str]:
 
     def write(node: Any, l2tobj: Any) -> str:
         count, form = _FORMS[node.macroname]
-        given = [l2tobj.node_to_text(arg) for arg in getattr(node.nodeargd, "argnlist", [])]
-        return form(*(given + [""] * count)[:count])
+        return form(*(l2tobj.node_arg_to_text(node, position) for position in range(count)))
 
     grammar = latexwalker.get_default_latex_context_db()
     # Prose turns '' into a quotation mark, but here it is two primes.
@@ -71,4 +81,5 @@ def _converter() -> Callable[[str], str]:
     return lambda latex: converter.latex_to_text(
         re.sub(rf"\\(?!(?:{'|'.join(_FORMS)}) )([a-zA-Z]+) ", r"{\\\1} ", latex),
         latex_context=grammar,
+        tolerant_parsing=False,
     )
