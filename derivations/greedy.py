@@ -1,9 +1,9 @@
 """Acting greedily for one step, and by the policy afterwards, is no worse than the policy."""
 
-from derive.api import Argmax, Derivation, Max, Sum
+from derive.api import Argmax, Derivation, E, Eq, Max, Sum
 
 from . import bellman
-from .bellman import Q, V, a, backup, pi, s, s_next
+from .bellman import Q, V, a, backup, mdp, pi, s, s_next
 
 page = Derivation("greedy", "The greedy policy", builds_on=[bellman.page])
 
@@ -15,5 +15,12 @@ page.chain(
     (">=", Sum(pi(a, s) * Q(s, a), a), "a mean is at most the maximum"),
     ("=", V(s), "one step of policy improvement"),
     label="improvement",
+)
+always = mdp.under(mdp.deterministic(r"\pi'", g(s)))
+page.claim(
+    E(mdp.G[0], Eq(mdp.S[0], s), law=always),
+    ">=",
+    V(s),
+    "nor does acting greedily at every step lose",
 )
 page.mistake(V(s), "=", Max(Q(s, a), a), "only a greedy policy has this value")

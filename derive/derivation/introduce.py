@@ -101,7 +101,8 @@ def _drawn(call: Term, random: Random, density: Term) -> str:
     else:
         chances = [(value, density)]
     if random.domain.op == "interval":
-        return f"${latex(call)}$ have the density ${latex(density)}$ at ${_range(value, random.domain)}$"
+        where = _range(value, random.domain)
+        return f"${latex(call)}$ have the density ${latex(density)}$ at ${where}$"
     stated = (f"${latex(Pr(Eq(call, x), *parents))} := {latex(chance)}$" for x, chance in chances)
     return f"${membership(call, random.domain)}$ be a random variable with {' and '.join(stated)}"
 
