@@ -29,7 +29,7 @@ r = page.define(
     i,
     j,
     body=cases((And(Eq(i, 0), Eq(j, 3)), 10), (And(Eq(i, 1), Eq(j, 2)), -5), otherwise=0),
-    reason="the reward for entering a cell; we assume sure moves, and that both rewards end the episode",
+    reason="the reward for entering a cell; moves are sure, and a reward ends the episode",
     latex="r(#1, #2)",
 )
 page.claim(abs(number(3) - 0) + abs(number(0) - 3), "=", 6, "the fewest moves from start to goal")

@@ -103,8 +103,10 @@ class _Tables(Instance):
     """An instance in which nothing is made up."""
 
     def __init__(self, given: dict[Source, Any], is_endless: bool) -> None:
-        numbers = {source: x for source, x in given.items() if isinstance(source, Variable)}
-        super().__init__(0, 0, dict(numbers))
+        numbers: dict[Symbol, Any] = {
+            source: x for source, x in given.items() if isinstance(source, Variable)
+        }
+        super().__init__(0, 0, numbers)
         self.tables, self.is_endless = given, is_endless
         for source, table in given.items():
             if isinstance(source, Term):

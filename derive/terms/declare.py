@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from derive.terms.domains import PROBABILITY, REALS
-from derive.terms.notation import spell
+from derive.terms.notation import spell, template
 from derive.terms.symbols import Definition, Function, Random, Symbol, Variable
 from derive.terms.term import Operand, Term
 
@@ -36,11 +36,9 @@ def distribution(
     """Any positive distribution of the outcomes. It is called with them first, then the given."""
     law = function(name, *outcomes, *given, into=PROBABILITY, depends=depends)
     law.outcomes = len(outcomes)
-    if depends is not None:
-        slots = [f"#{position + 1}" for position in range(len(law.params))]
-        groups = (slots[: law.outcomes], slots[law.outcomes :])
-        inside = r" \mid ".join(", ".join(group) for group in groups if group)
-        law.latex = f"{spell(name)}_{{{spell(depends.data.name)}}}({inside})"
+    if depends is not None and "_" not in spell(name):
+        subscript = f"_{{{spell(depends.data.name)}}}"
+        law.latex = template(law).replace(spell(name), spell(name) + subscript, 1)
     return law
 
 

@@ -41,7 +41,7 @@ def function_name(name: str) -> str:
 
 
 def bracket(text: str, ends: str = "()") -> str:
-    left, right = ends
+    left, right = ends[0], ends[1]
     return rf"\left{left} {text} \right{right}" if _TALL.search(text) else f"{left}{text}{right}"
 
 

@@ -202,7 +202,7 @@ def from_sympy(expression: sympy.Basic) -> Term:
         return (expression.variable if kind is Named else _borrow(expression))()
     if isinstance(expression, sympy.core.function.AppliedUndef):
         if not hasattr(kind, "term"):
-            return _unknown(kind, len(args))(*args)
+            return _unknown(expression.func, len(args))(*args)
         return substitute(kind.term, dict(zip(kind.slots, map(as_term, args), strict=True)))
     if expression.is_Relational:
         sign = expression.rel_op.replace("==", "=")

@@ -46,7 +46,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import sympy
 
@@ -240,7 +240,7 @@ def _from_plain_form(name: str) -> property:
 for _name in ("free_symbols", "subs", "doit", "diff", "evalf", "n", "simplify", "expand", "equals"):
     setattr(Term, _name, _from_plain_form(_name))
 
-Operand = Term | int | float | Fraction | sympy.Basic
+Operand: TypeAlias = Term | int | float | Fraction | sympy.Basic
 
 
 def as_term(value: Operand) -> Term:

@@ -69,7 +69,7 @@ def run_beside_a_users_folder(folder, root):
     script = (
         f"import sys; sys.path.insert(1, {str(root)!r}); from derive.library import load;"
         "load('sigmoid'); prefix = 'derive.library.derivations.';"
-        "print(*sorted(m.__file__ for n, m in sys.modules.items() if n.startswith(prefix)), sep='|')"
+        "print(*sorted(m.__file__ for n, m in sys.modules.items() if prefix in n), sep='|')"
     )
     output = subprocess.check_output([sys.executable, "-c", script], cwd=folder, text=True)
     return [Path(file) for file in output.strip().split("|")]
