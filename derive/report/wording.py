@@ -11,6 +11,7 @@ from derive.results import Fix, MonteCarlo, Place, Result
 _UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 # How much of a long source line is shown, and how much of that comes before the span.
 _WINDOW, _LEAD = 110, 40
+_ROW = 84
 
 
 def printable(text: str) -> str:
@@ -76,8 +77,12 @@ def context(result: Result, consequences: Sequence[Result] = ()) -> list[str]:
 def notes(result: Result, consequences: Sequence[Result] = ()) -> list[str]:
     found = []
     if pairs := instance(result):
-        is_short = sum(map(len, pairs)) < 70
-        found.append("when " + (", " if is_short else "\n     ").join(map(one_line, pairs)))
+        rows = ["when"]
+        for pair in map(one_line, pairs):
+            if len(rows[-1] + pair) > _ROW and rows != ["when"]:
+                rows.append("    ")
+            rows[-1] += f" {pair};"
+        found.append("\n".join(rows).removesuffix(";"))
     if result.proof:
         found.append(f"by {', '.join(result.proof.rules) or 'both sides being the same'}")
         if result.proof.conditions:

@@ -31,8 +31,9 @@ def mathml(latex: str) -> Markup:
     # The converter would expand definitions, and has no limit on how far.
     if len(latex) <= _MAX_LENGTH and not DEFINITION.search(latex):
         try:
-            tree = convert_to_element(re.sub(r"\{(?:aligned|gathered)\}", "{align*}", latex))
-            return Markup('<math displaystyle="true">{}</math>').format(_written(tree))
+            known = re.sub(r"\{(?:aligned|gathered)\}", "{align*}", latex).replace(":=", "≔")
+            tree = convert_to_element(known, display="block")
+            return Markup('<math display="block">{}</math>').format(_written(tree))
         except Exception:  # it raises many unrelated kinds for malformed input
             pass
     return Markup("<code>{}</code>").format(printable(latex))
@@ -49,7 +50,7 @@ def _written(element: Element) -> Markup:
     # The converter marks some operators as identifiers, which browsers set without spaces.
     if tag in ("mi", "mo") and len(text) > 1 and text.isalpha():
         tag, attributes = "mo", attributes | {"lspace": "0.1em", "rspace": "0.15em"}
-    elif tag == "mi" and text in ("~", "·", "×", "±"):
+    elif tag == "mi" and text in ("~", "·", "×", "±", "≔"):
         tag, text = "mo", text.replace("~", "∼")
     elif text == "∇":
         tag, attributes = "mi", {"mathvariant": "normal"}
