@@ -19,7 +19,7 @@ r"""The syntax of a formula. It records what is written and leaves every meaning
     bar                                               an evaluated-at bar: the base of a script
     operator  `*` `/` `∘` `⊙`                         only inside `product`; `\cdot`, `\times`: `*`
     product                     factors, operators    everything juxtaposed, flat and in order
-    signed    `+` `-` `±`       operand               a term of a sum, or alone
+    signed    `+` `-` `±` `∓`   operand               a term of a sum, a factor, or alone
     sum                         `signed` terms
     join      `∪` `∩` `∖` `∧` `∨`  left, right
     span                        first, last           `t:t+n`, `0:T`; either may be `empty`
@@ -36,6 +36,12 @@ A name is one letter or symbol command with its font and accents: `x`, `\theta`,
 
 Relation signs are `=`, `:=` (any defining sign), `=:`, `!=`, `<`, `<=`, `>`, `>=`, `approx`,
 `propto`, `sim`, `in`, `notin`, `subset`, `to`, `gets`, `succ`, `prec`, `perp`, `ll` and `gg`.
+Rarer ones are `supset`, `ni`, `lesssim`, `gtrsim`, `asymp`, `=d` (equal in law), `=c` (equal up to
+a constant), and `not ` before any other.
+
+Invisible braces and decoration make a group only round a sum, a divisor, the base of a script, an
+argument (`\exp{-x}`, `\Pr{X = 1}`), or what `\left.` and an evaluated-at bar enclose. A colon
+before a condition is a `given`. An `unreadable` node is always a whole side, spanning the fault.
 """
 
 from __future__ import annotations
@@ -85,7 +91,7 @@ class Chain:
 
 @dataclass(frozen=True)
 class Formula:
-    """`words` are those of reasons and remarks; `labels` are (label, part) for each brace."""
+    """`words` come from reasons and marks on signs; `labels` are (label, part) for each brace."""
 
     chains: tuple[Chain, ...]
     words: str = ""

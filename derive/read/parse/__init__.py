@@ -1,6 +1,6 @@
 """From the LaTeX of one formula to its chains of syntax trees.
 
-tokens > macros > commands > brackets > layout (rows) > grammar
+tokens > macros > scan > brackets and bars > layout > grammar
 """
 
 from derive.read.parse.formula import parse

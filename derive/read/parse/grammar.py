@@ -4,14 +4,24 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from derive.read.parse.atoms import LAYOUT, OPERANDS, POSTFIXES, Atom, has, split, strip
+from derive.read.parse.atoms import (
+    LAYOUT,
+    OPERAND_ENDS,
+    OPERANDS,
+    POSTFIXES,
+    Atom,
+    has,
+    split,
+    strip,
+)
 from derive.read.parse.brackets import match
 from derive.read.parse.limits import MAX_DEPTH, TOO_DEEP
 from derive.read.parse.phrases import lead_of
+from derive.read.parse.spans import extent
 from derive.read.syntax import Node
 
 _PUNCTUATION = LAYOUT | {",", ";", "."}
-_SEPARATORS = frozenset({"given", ";", ",", "lead", "sign", ":", "join", "plus", "text"})
+_SEPARATORS = frozenset({"versus", "given", ";", ",", "lead", "sign", ":", "join", "plus", "text"})
 _LOGIC = {"and": "∧", "or": "∨"}
 _QUANTIFIERS = {"for all": r"\forall", "exists": r"\exists"}
 
@@ -30,8 +40,7 @@ def expression(atoms: list[Atom], at: int = 0) -> Node:
 
 
 def _node(kind: str, text: str, children: list[Node], atoms: list[Atom]) -> Node:
-    start, end = min(atom.start for atom in atoms), max(atom.end for atom in atoms)
-    return Node(kind, text, tuple(children), start, end)
+    return Node(kind, text, tuple(children), *extent(atoms))
 
 
 def _empty(at: int) -> Node:
@@ -46,6 +55,8 @@ def _expression(atoms: list[Atom], at: int, depth: int) -> Node:
     atoms = [atom for atom in atoms if atom.kind not in LAYOUT]
     if atoms and depth > MAX_DEPTH:
         raise _Unreadable(TOO_DEEP, atoms[0])
+    if len(atoms) > 1 and atoms[-1].kind == "." and atoms[-2].kind in OPERAND_ENDS:
+        atoms.pop()  # a sentence may end inside a bracket
     for atom in atoms:
         if atom.kind == "unreadable":
             raise _Unreadable(atom.text, atom)
@@ -61,14 +72,17 @@ def _separated(atoms: list[Atom], at: int, depth: int) -> Node:
         return _product(atoms, depth)
     if kinds & {"text", "lead"}:
         return _separated(_read_words(atoms), at, depth)
-    if "given" in kinds:
-        return _nested("given", atoms, "given", depth)
+    for mark in ("versus", "given"):
+        if mark in kinds:
+            return _nested("given", atoms, mark, depth)
     if ":" in kinds and (builder := _set_builder(atoms)):
         return _nested("given", builder, "given", depth)
     for mark in ";,":
         if mark in kinds:
             runs, marks = split(atoms, {mark})
             items = [_separated(run, marks[0].start, depth) for run in runs if run]
+            if not items:
+                raise _Unreadable(f"{mark} stands alone", marks[0])
             return _node("list", mark, items, atoms) if len(items) != 1 else items[0]
     if "join" in kinds and all(has(run, "sign") for run in split(atoms, {"join"})[0]):
         return _nested("join", atoms, "join", depth)
@@ -109,9 +123,6 @@ def _set_builder(atoms: list[Atom]) -> list[Atom] | None:
 
 def _nested(kind: str, atoms: list[Atom], separator: str, depth: int) -> Node:
     """Binary nodes that nest to the left."""
-    if separator == "given" and any(atom.text == "‖" for atom in atoms):
-        separator = "‖"  # looser than a single bar
-        atoms = [replace(a, kind="‖") if (a.kind, a.text) == ("given", "‖") else a for a in atoms]
     runs, marks = split(atoms, {separator})
     depth += len(marks) - 1
     if depth > MAX_DEPTH:
@@ -138,13 +149,9 @@ def _sum(atoms: list[Atom], depth: int) -> Node:
             terms.append([])
         terms[-1].append(atom)
     nodes = [_signed(term, depth) for term in terms]
-    return nodes[0] if len(nodes) == 1 and atoms[0].kind == "plus" else _summed(nodes, terms, atoms)
-
-
-def _summed(nodes: list[Node], terms: list[list[Atom]], atoms: list[Atom]) -> Node:
     if len(nodes) == 1:
         return nodes[0]
-    if terms[0][0].kind != "plus":
+    if atoms[0].kind != "plus":
         nodes[0] = _node("signed", "+", [nodes[0]], terms[0])
     return _node("sum", "", nodes, atoms)
 
@@ -175,6 +182,8 @@ def _product(atoms: list[Atom], depth: int) -> Node:
         elif atom.kind == "times" and between and stop == at + 1:
             text = "*" if atom.text in "·×" else atom.text
             factors.append(Node("operator", text, (), atom.start, atom.end))
+        elif atom.kind == "." and len(atoms) > 1:
+            raise _Unreadable("a full stop stands inside an expression", atom)
         elif atom.kind == "times" and atom.text != "*" and len(atoms) > 1:
             raise _Unreadable(f"{atom.text} lacks an operand", atom)
         else:
@@ -189,35 +198,28 @@ def _postfixed(atoms: list[Atom], depth: int) -> Node:
     if depth > MAX_DEPTH:
         raise _Unreadable(TOO_DEEP, atoms[0])
     node = _operand(atoms[0], depth)
+    is_braced = (atoms[0].kind, atoms[0].text) == ("group", "")
     for count, atom in enumerate(atoms[1:], 2):
-        whole = atoms[:count]
-        if atom.kind == "!":
-            node = _node("factorial", "", [node], whole)
-            continue
-        base, *scripts = node.children if node.kind == "script" else (node, None, None)
-        assert base is not None
-        sub, sup = (script or _empty(atom.end) for script in scripts)
-        if atom.kind == "prime":
-            primed = _node("prime", "", [base], whole)
-            node = _node("script", "", [primed, sub, sup], whole) if scripts[0] else primed
-            continue
-        if (sub if atom.kind == "_" else sup).kind != "empty":
-            if atoms[0].kind != "group" or atoms[0].text:
-                base, sub, sup = _second_script(node, atom), _empty(atom.end), _empty(atom.end)
-            else:
-                base, sub, sup = node, _empty(atom.end), _empty(atom.end)
-        script = _part(atom, 0, depth)
-        node = _node(
-            "script", "", [base, script, sup] if atom.kind == "_" else [base, sub, script], whole
-        )
+        node = _postfix(node, atoms[:count], depth, may_stack=is_braced or atom.kind != "^")
     return node
 
 
-def _second_script(node: Node, atom: Atom) -> Node:
-    """A second subscript indexes the first, but `a^b^c` has two readings."""
-    if atom.kind == "^":
-        raise _Unreadable("two superscripts on one base", atom)
-    return node
+def _postfix(node: Node, atoms: list[Atom], depth: int, may_stack: bool) -> Node:
+    """Add the last atom to the node that the others make. Scripts on one base share a node."""
+    atom, nothing = atoms[-1], _empty(atoms[-1].end)
+    base, sub, sup = node.children if node.kind == "script" else (node, nothing, nothing)
+    if atom.kind == "!":
+        return _node("factorial", "", [node], atoms)
+    if (sub if atom.kind == "_" else sup).kind != "empty":
+        if not may_stack:
+            raise _Unreadable("two superscripts stand on one base", atom)
+        base, sub, sup = node, nothing, nothing
+    if atom.kind == "prime":
+        base = _node("prime", "", [base], atoms)
+        return base if sub.kind == "empty" else _node("script", "", [base, sub, sup], atoms)
+    script = _part(atom, 0, depth)
+    scripts = [script, sup] if atom.kind == "_" else [sub, script]
+    return _node("script", "", [base, *scripts], atoms)
 
 
 def _operand(atom: Atom, depth: int) -> Node:
@@ -225,22 +227,23 @@ def _operand(atom: Atom, depth: int) -> Node:
     children: tuple[Node, ...] = ()
     if kind == "group":
         content = _part(atom, 0, depth)
-        if not text and content.kind not in ("sum", "product", "signed", "list", "given"):
-            return content
+        if not text and (content.kind in ("script", "prime") or not content.children):
+            return replace(content, start=atom.start, end=atom.end)
         children = (content,)
     elif kind in ("fraction", "binomial", "root"):
         children = (_part(atom, 0, depth), _part(atom, 1, depth))
         if "empty" in (children[0].kind, kind != "root" and children[1].kind):
             raise _Unreadable(f"a part of the {kind} is empty", atom)
     elif kind in ("matrix", "cases"):
-        rows = [row for row in split(atom.parts[0], {"row"})[0] if strip(row, _PUNCTUATION)]
+        matched = map(match, split(atom.parts[0], {"row"})[0])
+        rows = [row for row in matched if strip(row, _PUNCTUATION)]
         read = _case if kind == "cases" else _matrix_row
-        children = tuple(_node("list", ",", read(match(row), depth + 1), row) for row in rows)
+        children = tuple(_node("list", ",", read(row, depth + 1), row) for row in rows)
     elif kind in ("dots", "bar"):
         text = ""
     elif kind == "times" or kind == ".":
         kind, text = "name", {"*": "*", "∘": r"\circ", "×": r"\times"}.get(text, r"\cdot")
-        if atom.kind == "." or atom.text in "/⊙":
+        if atom.text in "/⊙":
             raise _Unreadable(f"unexpected {atom.text}", atom)
     elif kind in POSTFIXES:
         raise _Unreadable("a script or prime has no base", atom)

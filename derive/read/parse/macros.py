@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
-from derive.read.parse.limits import MAX_EXPANSION
+from derive.read.parse.limits import MAX_DEPTH, MAX_EXPANSION
+from derive.read.parse.spans import Wrapper, extent
 from derive.read.parse.tokens import Token, spelled, tokenize
-from derive.read.parse.usual import USUAL
+from derive.read.parse.usual import BRACED, USUAL
 
 # A token that starts like this stands for a failed expansion; the cause follows.
 FAILED = "\\failed "
+_TOO_MUCH = f"expands to more than {MAX_EXPANSION:,} tokens"
 
+_PARAMETERS = tuple("123456789")
 _COMMANDS = {r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand"}
 _DEFS = {r"\def", r"\gdef", r"\edef"}
 _DEFINERS = {*_COMMANDS, *_DEFS, r"\let", r"\DeclareMathOperator", r"\DeclarePairedDelimiter"}
@@ -25,6 +28,7 @@ class Macro:
     # For `\def\f(#1,#2)`: the token before the first argument, and the one after each.
     delimiters: tuple[str, ...] = ()
     final: bool = False  # the body is a built-in command, whatever that name means later
+    braced: bool = False  # its arguments must stand in braces
 
 
 class _Input:
@@ -33,7 +37,7 @@ class _Input:
     def __init__(self, tokens: list[Token]) -> None:
         self.stack = tokens[::-1]
         self.end = 0  # of the furthest token taken since this was last set
-        self.taken = 0
+        self.work = 0  # tokens taken as arguments or yielded by macros
 
     def peek(self) -> str:
         return self.stack[-1].text if self.stack else ""
@@ -41,7 +45,7 @@ class _Input:
     def take(self) -> Token:
         token = self.stack.pop()
         self.end = max(self.end, token.end)
-        self.taken += 1
+        self.work += 1
         return token
 
     def accept(self, text: str) -> bool:
@@ -58,64 +62,79 @@ class _Input:
             depth += (token.text == "{") - (token.text == "}")
             tokens.append(token)
         self.stack = tokens[::-1]
-        raise _Missing
+        raise _Failure
 
     def argument(self) -> list[Token]:
         if self.peek() in ("", "}", "&", "\\\\"):
-            raise _Missing
+            raise _Failure
         return self.until("}") if self.accept("{") else [self.take()]
 
     def optional(self) -> list[Token] | None:
         return self.until("]") if self.accept("[") else None
 
 
-class _Missing(Exception):
-    """An argument is absent or never closed."""
+class _Failure(Exception):
+    """A macro cannot be expanded, or its definition cannot be read."""
+
+    def __init__(self, problem: str = "lacks an argument") -> None:
+        super().__init__(problem)
 
 
 class Macros:
     """The macros in force at one point of a document."""
 
-    def __init__(self) -> None:
+    def __init__(self, usual: bool = True) -> None:
         self._own: dict[str, Macro] = {}
+        self._usual = _usual() if usual else {}
 
     def learn(self, text: str) -> None:
         """Take in every definition in some LaTeX, and ignore the rest of it."""
         source = _Input(tokenize(text))
         budget = 4 * len(source.stack)  # an unclosed definition is read to the end and put back
-        while source.stack and source.taken < budget:
+        while source.stack and source.work < budget:
             if (command := source.take().text) in _DEFINERS:
                 try:
                     self._define(command, source)
-                except _Missing:
+                except _Failure:
                     continue
 
-    def expand(self, tokens: list[Token]) -> list[Token]:
-        """Replace each use by its meaning, and learn the definitions met on the way."""
+    def expand(self, tokens: list[Token], wrappers: list[Wrapper]) -> list[Token]:
+        """Replace each use by its meaning, and learn the definitions met on the way.
+
+        `wrappers` gains the span of each argument, with that of the use around it.
+        """
         source, result = _Input(tokens), []
-        own, usual = self._own, _usual()
-        spent = 0
+        floors: list[int] = []  # for each expansion under way, the height of the stack below it
+        endless: set[str] = set()
+        budget = MAX_EXPANSION + len(tokens)
         while source.stack:
             token = source.stack.pop()
-            macro = own.get(token.text) or usual.get(token.text)
+            macro = self._own.get(token.text) or self._usual.get(token.text)
             if macro is None and token.text not in _DEFINERS:
                 result.append(token)
                 continue
+            while floors and floors[-1] > len(source.stack):
+                floors.pop()
+            if len(floors) > MAX_DEPTH:
+                endless.add(token.text)
             source.end = token.end
             try:
-                if spent + source.taken > MAX_EXPANSION + 4 * len(tokens):
-                    result.append(_failure(token, "expands without end, or too far"))
-                elif macro is None:
+                if token.text in endless:
+                    raise _Failure(f"calls itself, or is nested more than {MAX_DEPTH} deep")
+                if source.work > budget:
+                    raise _Failure(_TOO_MUCH)
+                if macro is None:
                     self._define(token.text, source)
-                else:
-                    body = _substitute(macro, token, source)
-                    spent += len(body) + 1
-                    if macro.final:
-                        result += body
-                    else:
-                        source.stack += reversed(body)
-            except _Missing:
-                result.append(_failure(token, "lacks an argument"))
+                    continue
+                body = _substitute(macro, token, source, wrappers)
+            except _Failure as failure:
+                result.append(token._replace(text=f"{FAILED}the macro {token.text} {failure}"))
+                continue
+            if macro.final:
+                result += body
+            else:
+                floors.append(len(source.stack))
+                source.stack += reversed(body)
         return result
 
     def _define(self, command: str, source: _Input) -> None:
@@ -128,7 +147,7 @@ class Macros:
         elif command == r"\let":
             source.accept("=")
             target = source.argument()
-            known = self._own.get(spelled(target)) or self._usual(spelled(target))
+            known = self._own.get(spelled(target)) or self._usual.get(spelled(target))
             macro = known or Macro(tuple(target), final=True)
         elif command == r"\DeclareMathOperator":
             macro = Macro((*tokenize(r"\operatorname{"), *source.argument(), Token("}")))
@@ -139,22 +158,12 @@ class Macros:
         if name.startswith("\\") and not (command == r"\providecommand" and name in self._own):
             self._own[name] = macro
 
-    def _usual(self, name: str) -> Macro | None:
-        return _usual().get(name)
-
-
-class _Usual(Macros):
-    """The usual macros while they are being learnt."""
-
-    def _usual(self, name: str) -> None:
-        return None
-
 
 @cache
 def _usual() -> dict[str, Macro]:
-    macros = _Usual()
+    macros = Macros(usual=False)
     macros.learn(USUAL)
-    return macros._own
+    return {name: replace(macro, braced=name in BRACED) for name, macro in macros._own.items()}
 
 
 def _read_command(source: _Input) -> Macro:
@@ -162,7 +171,7 @@ def _read_command(source: _Input) -> Macro:
     default = source.optional()
     body = tuple(source.argument())
     if len(count) != 1 or count not in "0123456789":
-        raise _Missing
+        raise _Failure
     return Macro(body, int(count), None if default is None else tuple(default))
 
 
@@ -173,7 +182,7 @@ def _read_def(source: _Input) -> Macro:
             source.argument()
             delimiters.append("")
         elif delimiters[-1]:
-            raise _Missing
+            raise _Failure
         else:
             delimiters[-1] = source.take().text
     return Macro(tuple(source.argument()), len(delimiters) - 1, delimiters=tuple(delimiters))
@@ -183,17 +192,20 @@ def _arguments(macro: Macro, source: _Input) -> list[list[Token] | None]:
     """None stands for an optional argument that was left out."""
     opener, *closers = macro.delimiters or [""] * (macro.arity + 1)
     if opener and not source.accept(opener):
-        raise _Missing
+        raise _Failure
     if macro.arity:
         source.accept("*")
     arguments = [] if macro.default is None else [source.optional()]
     for closer in closers[len(arguments) :]:
+        if macro.braced and source.peek() != "{":
+            raise _Failure
         arguments.append(source.until(closer) if closer else source.argument())
     return arguments
 
 
-def _substitute(macro: Macro, use: Token, source: _Input) -> list[Token]:
+def _substitute(macro: Macro, use: Token, source: _Input, wrappers: list[Wrapper]) -> list[Token]:
     arguments = _arguments(macro, source)
+    wrappers += [Wrapper(*extent(given), use.start, source.end) for given in arguments if given]
 
     def placed(token: Token) -> Token:
         return Token(token.text, use.start, source.end, token.spaced)
@@ -203,19 +215,15 @@ def _substitute(macro: Macro, use: Token, source: _Input) -> list[Token]:
     for token in body:
         if token.text == "#":
             token = next(body, token)
-            if len(token.text) == 1 and "1" <= token.text <= str(min(len(arguments), 9)):
+            if token.text in _PARAMETERS[: len(arguments)]:
                 argument = arguments[int(token.text) - 1]
                 result += map(placed, macro.default or ()) if argument is None else argument
-                if len(result) > MAX_EXPANSION + len(macro.body):
-                    source.taken += len(result)
-                    return [_failure(placed(use), "expands without end, or too far")]
+                if len(result) > MAX_EXPANSION:
+                    source.work += MAX_EXPANSION
+                    raise _Failure(_TOO_MUCH)
                 continue
         result.append(placed(token))
-    if result:
-        # Letters from two macros do not run together into a word.
+    source.work += len(result) + 1
+    if result:  # letters from two macros do not run together into a word
         result[0] = result[0]._replace(spaced=True)
     return result
-
-
-def _failure(use: Token, problem: str) -> Token:
-    return use._replace(text=f"{FAILED}the macro {use.text} {problem}")

@@ -10,6 +10,10 @@ def _table(rows: dict[str, str]) -> dict[str, str]:
     return {spelling: key for key, spellings in rows.items() for spelling in spellings.split()}
 
 
+def words(text: str) -> list[str]:
+    return text.split()
+
+
 def _commands(names: str) -> list[str]:
     return ["\\" + name for name in names.split()]
 
@@ -41,11 +45,13 @@ NAMES = {
     ),
 }
 
-# Words that are functions even when written without a backslash.
-PLAIN_WORDS = (
+# Letters that make a word without a backslash: anywhere, before a bracket, or as a label.
+PLAIN_FUNCTIONS = words(
     "argmax argmin arcsin arccos arctan softmax softplus sigmoid sinh cosh tanh sqrt "
-    "log exp sin cos tan max min lim det Var Cov ln"
-).split()
+    "log exp sin cos tan max min lim det arg Var Cov ln"
+)
+PLAIN_CALLS = words("KL MSE Pr tr Tr var cov Corr Bias std mean clip sign sgn abs relu ReLU diag")
+PLAIN_LABELS = words("KL old new ref prev next init targ target true data model train test const")
 WORDS = frozenset(
     _commands(
         "log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan max min "
@@ -81,7 +87,17 @@ SIGN_SPELLINGS = {
     "lesssim": r"\lesssim \lessapprox",
     "gtrsim": r"\gtrsim \gtrapprox",
     "asymp": r"\asymp",
+    "=d": r"\overset{d}{=}",
+    "=c": r"\overset{c}{=}",
 }
+# What an equals sign becomes with one of these above it.
+MARKS = _table(
+    {
+        ":=": r"def Def defn definition \triangle \Delta · .",
+        "=d": r"d D \mathcal{D} \mathcal{L} law dist",
+        "=c": "c C + +c +C const",
+    }
+)
 
 _KINDS = {
     "name": NAMES,
@@ -92,7 +108,7 @@ _KINDS = {
         {
             "·": r"\cdot \cdotp \centerdot \bullet",
             "×": r"\times",
-            "*": r"* \ast \star",
+            "*": r"* \* \ast \star",
             "/": r"/ \div \slash",
             "∘": r"\circ",
             "⊙": r"\odot",
@@ -187,6 +203,10 @@ TEXTS = frozenset(
     _commands("text textrm textit textbf textsf texttt textsc textup textnormal emph mbox hbox")
 )
 
+FRACTIONS = _commands("frac dfrac tfrac cfrac nicefrac sfrac binom dbinom tbinom")
+
+UNSUPPORTED = _commands("bmod mod pmod oplus ominus otimes sqcup uplus dashv vdash models atop")
+
 MATRICES = {
     "matrix": "",
     "smallmatrix": "",
@@ -199,9 +219,9 @@ MATRICES = {
 CASES = frozenset({"cases", "dcases", "rcases"})
 # Environments that only arrange rows, and whether an argument follows their name.
 ROWS = {
-    **dict.fromkeys("equation displaymath math align aligned flalign split".split(), False),
-    **dict.fromkeys("eqnarray gather gathered multline multlined subequations".split(), False),
-    **dict.fromkeys("array subarray alignat alignedat IEEEeqnarray".split(), True),
+    **dict.fromkeys(words("equation displaymath math dmath align aligned flalign split"), False),
+    **dict.fromkeys(words("eqnarray gather gathered multline multlined subequations"), False),
+    **dict.fromkeys(words("array subarray alignat alignedat IEEEeqnarray"), True),
 }
 
 # Words that join statements, by the `lead` that they give.
@@ -225,6 +245,7 @@ LEADS = {
     }.items()
     for phrase in phrases.split(",")
 }
+REMARKS = words("i.i.d iid a.s a.e independent independently")
 
 
 def _greek(name: str) -> str:
@@ -232,7 +253,7 @@ def _greek(name: str) -> str:
     return unicodedata.lookup(f"GREEK {case} LETTER {name.upper().replace('MBDA', 'MDA')}")
 
 
-_CHARACTERS = r"""
+_CHARACTERS = words(r"""
     − -  – -  ‐ -  ± \pm  ∓ \mp  × \times  · \cdot  ⋅ \cdot  ∙ \cdot  ÷ \div  ∗ *  ⋆ *  ∘ \circ
     ⊙ \odot  ≤ \le  ⩽ \le  ≥ \ge  ⩾ \ge  ≠ \ne  ≈ \approx  ≃ \simeq  ≅ \cong  ≡ \equiv  ≐ \doteq
     ≔ \coloneqq  ≜ \triangleq  ≝ \triangleq  ∝ \propto  ∼ \sim  ∈ \in  ∉ \notin  ⊂ \subset
@@ -242,7 +263,7 @@ _CHARACTERS = r"""
     ¬ \neg  ∅ \emptyset  ∪ \cup  ∩ \cap  ∖ \setminus  ∧ \wedge  ∨ \vee  ∣ \mid  ‖ \|  ∥ \|
     ⟨ \langle  ⟩ \rangle  ⌊ \lfloor  ⌋ \rfloor  ⌈ \lceil  ⌉ \rceil  … \dots  ⋯ \dots  ⋮ \vdots
     ′ '  ’ '  ℓ \ell  ∆ \Delta  。 .
-""".split()
+""")
 UNICODE = {
     **dict(zip(_CHARACTERS[::2], _CHARACTERS[1::2], strict=True)),
     **{_greek(name): "\\" + name for name in _GREEK.split()},
