@@ -164,7 +164,8 @@ def _signed(atoms: list[Atom], depth: int) -> Node:
         raise _Unreadable(f"nothing follows {first.text}", first)
     if depth > MAX_DEPTH:
         raise _Unreadable(TOO_DEEP, first)
-    return _node("signed", first.text, [_signed(atoms[1:], depth + 1)], atoms)
+    operand = _signed(atoms[1:], depth + (atoms[1].kind == "plus"))
+    return _node("signed", first.text, [operand], atoms)
 
 
 def _product(atoms: list[Atom], depth: int) -> Node:

@@ -2,7 +2,7 @@
 
 MAX_LENGTH = 100_000  # characters in one formula
 MAX_EXPANSION = 50_000  # tokens that macros may yield in one formula
-MAX_DEPTH = 40  # brackets, scripts, arguments or macros inside one another
+MAX_DEPTH = 30  # brackets, scripts, arguments or macros inside one another
 MAX_DIGITS = 1_000  # in one number
 
 TOO_LONG = f"the formula is longer than {MAX_LENGTH:,} characters"

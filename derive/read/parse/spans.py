@@ -6,7 +6,7 @@ to `b`, and hold a closing brace without its partner. Such a span is widened.
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol
 
@@ -39,6 +39,7 @@ class Widener:
         proper = {w for w in wrappers if (w.start, w.end) != (w.outer_start, w.outer_end)}
         self._wrappers = sorted(proper, key=lambda w: (w.start, -w.end, w.outer_start, w.outer_end))
         self._starts = [wrapper.start for wrapper in self._wrappers]
+        self._edges = sorted([*self._starts, *(wrapper.end for wrapper in self._wrappers)])
         self._parents: list[int] = []
         for index, wrapper in enumerate(self._wrappers):
             self._parents.append(self._holder(index - 1, wrapper.end))
@@ -50,8 +51,8 @@ class Widener:
         return index
 
     def widened(self, node: Node) -> Node:
-        if not self._wrappers or not node.children:
-            return node
+        if bisect_right(self._edges, node.start) >= bisect_left(self._edges, node.end):
+            return node  # no wrapper starts or ends inside it
         start, end = node.start, node.end
         for edge in (node.start, node.end - 1):
             index = self._holder(bisect_right(self._starts, edge) - 1, edge + 1)
