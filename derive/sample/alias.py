@@ -49,9 +49,9 @@ def _entries(weights: NDArray[np.float64], bits: int) -> Outcomes:
     width, full = 1 << bits, _ONE >> bits
     totals = weights.cumsum(axis=1)
     totals *= _ONE / totals[:, -1:]
-    surplus = np.full((len(weights), width), -full)
-    surplus[:, : weights.shape[1]] += np.diff(np.rint(totals).astype(np.int64), prepend=0)
-    surplus = surplus.ravel()
+    rows = np.full((len(weights), width), -full)
+    rows[:, : weights.shape[1]] += np.diff(np.rint(totals).astype(np.int64), prepend=0)
+    surplus = rows.ravel()
 
     # Lay all deficits end to end, and all surpluses beside them: rows balance, so they line up.
     # A light column takes from the heavy one beside its start. What a heavy column gives beyond

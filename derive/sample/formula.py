@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import math
+import operator
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -105,11 +107,9 @@ class Builder:
     def _in_pieces(self, term: Term, scope: Scope) -> Formula:
         value = self.evaluator.value
         match term:
-            case Term("add", (first, *rest)):
-                return sum((self.formula(x, scope) for x in rest), self.formula(first, scope))
-            case Term("mul", parts):
-                first, *rest = (self.formula(part, scope) for part in parts)
-                return math.prod(rest, start=first)
+            case Term("add" | "mul", parts):
+                join = operator.add if term.op == "add" else operator.mul
+                return functools.reduce(join, (self.formula(part, scope) for part in parts))
             case Term("neg", (part,)):
                 return self.formula(part, scope) * tabulated(-1)
             case Term("div", (top, bottom)):

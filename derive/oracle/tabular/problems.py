@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from derive.oracle.tabular.entries import Table, softmax
 from derive.oracle.tabular.mdp import MDP
@@ -83,26 +84,25 @@ class Problem:
                 for rest, path in self._paths(following, left - 1):
                     yield chance * onward[following] * rest, ((state, action), *path)
 
-    def inputs(self, paths: Path | tuple[Path, ...]) -> dict[str, object]:
+    def inputs(self, paths: Path | tuple[Path, ...], dtype: DTypeLike) -> dict[str, object]:
         """What an estimator may ask for, about one trajectory or a group of them."""
         states, actions = np.moveaxis(np.array(paths), -1, 0)
         times = np.arange(states.shape[-1])
         values = (self.policy * self.action_values).sum(axis=-1)[times, states]
-        return {
+        reals = {
             "logits": self.logits,
             "ref_logits": self.ref_logits,
-            "states": states,
-            "actions": actions,
             "rewards": self.mdp.rewards[states, actions],
-            "gamma": self.mdp.gamma,
             "values": values,
             "next_values": np.roll(values, -1, axis=-1) * (times < times[-1]),
             "action_values": self.action_values[times, states, actions],
         }
+        rounded = {name: array.astype(dtype) for name, array in reals.items()}
+        return {"states": states, "actions": actions, "gamma": self.mdp.gamma, **rounded}
 
 
-def problems(horizon: int | None, group: int | None, gamma: float | None) -> Iterator[Problem]:
-    for seed, (states, actions, steps, discount, may_end) in enumerate(_SHAPES):
+def problems(horizon: int | None, group: int | None) -> Iterator[Problem]:
+    for seed, (states, actions, steps, gamma, may_end) in enumerate(_SHAPES):
         length = horizon or steps
         paths = math.log(actions) + (length - 1) * math.log(states * actions)
         if math.log(states) + (group or 1) * paths > math.log(MAX_CALLS):
@@ -115,6 +115,5 @@ def problems(horizon: int | None, group: int | None, gamma: float | None) -> Ite
         is_ragged = may_end and not (horizon or group)
         terminated = rng.uniform(0.1, 0.6, transitions.shape) * is_ragged
         start = softmax(rng.normal(size=states))
-        discount = discount if gamma is None else gamma
-        mdp = MDP(transitions, rewards, start, discount, length, terminated=terminated)
+        mdp = MDP(transitions, rewards, start, gamma, length, terminated=terminated)
         yield Problem(mdp, length, logits, ref_logits)

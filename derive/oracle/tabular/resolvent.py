@@ -88,7 +88,7 @@ class _Factors:
         ]
         # Crout's order: L keeps its diagonal blocks inverted, and those of U are identities.
         for before, here, after in self._blocks:
-            above, left = _band(lu[before, here].any(axis=1)), _band(lu[here, before].any(axis=0))
+            above, left = _band(lu[before, here]), _band(lu[here, before].T)
             lu[here.start :, here] -= lu[here.start :, above] @ lu[above, here]
             lu[here, here] = np.linalg.inv(lu[here, here])
             lu[here, after] -= lu[here, left] @ lu[left, after]
@@ -108,6 +108,6 @@ class _Factors:
         return x.astype(float)
 
 
-def _band(nonzero: np.ndarray) -> slice:
-    """All but the leading zeros, which are most of it where moves lead to nearby states."""
-    return slice(np.flatnonzero(nonzero).min(initial=len(nonzero)), len(nonzero))
+def _band(rows: np.ndarray) -> slice:
+    """All but the leading rows of zeros, which are most where moves lead to nearby states."""
+    return slice(np.flatnonzero(rows.any(axis=1)).min(initial=len(rows)), len(rows))
