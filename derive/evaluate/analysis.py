@@ -1,6 +1,7 @@
 """Series, derivatives, integrals and limits of numeric functions, each with an error bound."""
 
 import itertools
+import math
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 
@@ -76,19 +77,34 @@ def _richardson(sums: Sequence[arb], counts: Sequence[int]) -> arb:
 
 def derivative(moved: Callable[[Value], Value], numbers: Arithmetic) -> Value:
     """The slope of `moved` at 0, by a central difference."""
-    step = numbers.real(numbers.step)
     if numbers.dtype is not object:
-        return (moved(step) - moved(-step)) * (0.5 / step)
+        return (moved(numbers.step) - moved(-numbers.step)) * (0.5 / numbers.step)
+    middle = moved(0)
+    # Dividing by the step magnifies the values' own error, so rough values get a longer step.
+    balls = [x for x in elements(middle) if type(x) is arb and x.is_finite()]
+    roughness = max((float(x.rad() / (1 + abs(x.mid()))) for x in balls), default=0.0)
+    step = arb(max(numbers.step, 256.0 ** math.floor(math.log(roughness + 1e-99, 256) / 3)))
 
     def slope(*values: Value) -> arb:
         below, here, above = map(arb, values)
-        estimate = (above.mid() - below.mid()) / (2 * step)
-        # The one-sided slopes differ by far more than the error, and at a kink by a lot.
-        bend = (above.mid() - 2 * here.mid() + below.mid()) / step
-        scale = abs(estimate) + abs(here) + 2.0**-30
-        return blur(estimate, abs(bend) + scale * step + 100 * (above.rad() + below.rad()))
+        estimate = (above - below) / (2 * step)
+        # The gap between the one-sided slopes is about the root of the error, but at a kink all of it.
+        bend = abs(above.mid() - 2 * here.mid() + below.mid()) / step
+        curvature = 100 * bend * bend / (abs(estimate.mid()) + bend + step.sqrt())
+        scale = abs(estimate) + abs(here) + 1e-6
+        return blur(estimate, estimate.rad() + curvature + 100 * scale * step * step)
 
-    return numbers.each(slope, moved(-step), moved(0), moved(step))
+    return numbers.each(slope, moved(-step), middle, moved(step))
+
+
+def refined(value: Value, change: Value) -> arb:
+    """A quadrature's value, given how much the last doubling of its nodes changed it.
+
+    Once the rule has taken hold, each doubling squares the relative error.
+    """
+    ball, change = arb(value), abs(arb(change).mid())
+    relative = change / (abs(ball.mid()) + 1e-4)
+    return blur(ball, ball.rad() + (change * relative.sqrt() if relative < 1e-8 else change))
 
 
 @cache

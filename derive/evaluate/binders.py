@@ -27,8 +27,13 @@ MAX_TERMS = 20_000
 Body = Callable[[Scope], Value]
 
 
-def total(evaluator: Evaluator, term: Term, scope: Scope, body: Body | None = None) -> Value:
-    """A sum, integral or mean. `body` replaces the evaluation of the term's own body."""
+def total(
+    evaluator: Evaluator, term: Term, scope: Scope, body: Body | None = None, regular_from: int = 0
+) -> Value:
+    """A sum, integral or mean.
+
+    `body` replaces the evaluation of the term's own body, and may be irregular up to an index.
+    """
     variable, domain, summand, *weight = term.args
 
     def weighted(value: Value) -> Value:
@@ -52,7 +57,7 @@ def total(evaluator: Evaluator, term: Term, scope: Scope, body: Body | None = No
         raise Undefined("a sum over all integers is not supported")
 
     def from_index(first: int) -> Value:
-        irregular = max(last_irregular(evaluator, term, scope) - first, 0)
+        irregular = max(last_irregular(evaluator, term, scope) - first, regular_from - first, 0)
         return analysis.series(lambda k: weighted(first + k), irregular, evaluator.numbers)
 
     return evaluator.branch(from_index, evaluator.value(domain.args[0], scope))
@@ -112,13 +117,15 @@ def _integral(
         edges = numbers.each(lambda i: 100 * (i in (0, count - 1)), index)
         parts = terms, terms * swing, numbers.apply("abs", terms) * edges
         value, missed, left = (reduce(np.add, part, index.axes) for part in parts)
-        return numbers.each(lambda v, m, e: blur(v, abs(m) + e + arb(v).rad()), value, missed, left)
+        return numbers.each(
+            lambda v, m, e: analysis.refined(v + blur(0, e), m), value, missed, left
+        )
 
-    for fineness in (8, 16, 48):
+    for fineness, accuracy in ((16, 1e-18), (48, 1e-10)):
         result = sum(piece(start, end, fineness) for start, end in itertools.pairwise(ends))
         if numbers.dtype is not object and fineness < 48:
             continue
-        if all(not arb(x).rad() > 1e-10 * abs(arb(x).mid()) + 1e-14 for x in elements(result)):
+        if all(not arb(x).rad() > accuracy * (abs(arb(x).mid()) + 1e-4) for x in elements(result)):
             return result
     raise Undefined("an integral diverges, or could not be computed accurately")
 

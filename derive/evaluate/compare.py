@@ -30,6 +30,7 @@ class Evidence:
 
     step: Step
     seed: int
+    patience: int = MAX_ATTEMPTS
     agreed: int = 0
     # The two sides agree only once the decimal is taken as rounded.
     rounded: bool = False
@@ -54,7 +55,7 @@ class Evidence:
     def run(self, wanted: int | None = None) -> "Evidence":
         """Try instances until `wanted` agree or, without it, until the step's work is used up."""
         most = wanted or (24 if self.step.relation in ("=", "~") else 300)
-        while self.agreed < most and self._attempts < MAX_ATTEMPTS:
+        while self.agreed < most and self._attempts < self.patience:
             spent = STEP_WORK if self.agreed >= SEVERAL else 3 * INSTANCE_WORK
             hopeless = not self.agreed and self._work > STEP_WORK and self._attempts >= 8
             if self.failure or self.closed or self._work > spent or hopeless:

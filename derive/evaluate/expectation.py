@@ -8,11 +8,10 @@ import math
 from typing import TYPE_CHECKING
 
 import numpy as np
-from flint import arb
 
 from derive.evaluate import analysis, binders
 from derive.evaluate.errors import Undefined
-from derive.evaluate.numbers import as_integer, blur
+from derive.evaluate.numbers import as_integer
 from derive.evaluate.scope import Scope
 from derive.evaluate.tensor import Tensor, Value, reduce, spread
 from derive.terms import Definition, Law, Random, Term, lower
@@ -23,7 +22,7 @@ if TYPE_CHECKING:
     from derive.evaluate.evaluator import Evaluator
 
 # Two resolutions for a variable with infinitely many values; their difference bounds the error.
-COARSE, FINE = 8, 12
+COARSE, FINE = 8, 16
 Factors = tuple[tuple[Term, Scope], ...]
 
 
@@ -87,6 +86,12 @@ class Network:
             self._joints[axes] = reduce(np.add, joint, sorted(earlier - axes))
         return self._joints[axes]
 
+    def _latest(self, value: Value) -> int:
+        """The largest index of any random variable that the value depends on."""
+        axes = value.axes if type(value) is Tensor else ()
+        indices = (at for (_, at), outcomes in self._outcomes.items() if outcomes.axes[0] in axes)
+        return max((i for at in indices for i in at), default=-1)
+
     def mean(self, value: Value) -> Value:
         own = [axis for axis in value.axes if axis in self.tables] if type(value) is Tensor else []
         if not own:
@@ -120,7 +125,10 @@ class Network:
                 case Term("sum", (_, domain, body, *condition)) if not any(
                     part.randoms for part in (domain, *condition)
                 ):
-                    return binders.total(evaluator, term, scope, lambda s: then(body, inner=s))
+                    after = self._latest(known) + 1
+                    return binders.total(
+                        evaluator, term, scope, lambda s: then(body, inner=s), after
+                    )
                 case Term("at", (variable, value, body)):
                     return then(
                         body, inner=scope.bind(variable.data, evaluator.value(value, scope))
@@ -170,7 +178,7 @@ def _expect(evaluator: Evaluator, term: Term, scope: Scope) -> Value:
     coarse, is_approximate = compute(COARSE)
     if not is_approximate:
         return coarse
-    return numbers.each(lambda x, y: blur(y, abs(x - y) + arb(y).rad()), coarse, compute(FINE)[0])
+    return numbers.each(lambda x, y: analysis.refined(y, x - y), coarse, compute(FINE)[0])
 
 
 def observed(evaluator: Evaluator, condition: Term, inner: Scope, outer: Scope) -> Value:

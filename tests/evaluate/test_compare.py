@@ -31,6 +31,7 @@ from derive.terms.domains import (
     REALS,
     finite_set,
     maps,
+    values,
 )
 
 x, y, theta = (Variable(name)() for name in ("x", "y", "theta"))
@@ -55,6 +56,8 @@ best.define(Term("max", (Term("sym", (), choice), maps(states, actions), followe
 score = Gradient(log(pi(A[t], S[t])), theta)
 Z = Random("Z")
 Z.distribute(exp(-((Z.value() - x) ** 2) / 2) / sqrt(2 * PI))
+toss = Random("T", values(0, 1), (t.data,))
+toss.distribute((2 - toss.value()) / 3)
 z = Function("z", REALS, (k.data,))
 
 
@@ -81,6 +84,21 @@ PAIRS = {
         Gradient(E(G[0]), theta),
         E(Sum(gamma**t * score * G[t], t, 0, INFINITY)),
         E(Sum(gamma ** (2 * t) * score * G[t], t, 0, INFINITY)),
+    ),
+    "square of a series": (
+        Var(Sum(gamma**t * toss[t], t, 0, INFINITY)),
+        2 / (9 * (1 - gamma**2)),
+        2 / (9 * (1 - gamma)),
+    ),
+    "derivative inside a logarithm": (
+        Gradient(log(Gradient(function("erf")(x * y), x) ** 2), x),
+        -4 * x * y**2,
+        -2 * x * y**2,
+    ),
+    "derivative of an integral": (
+        Gradient(Integral(exp(-width * x), x, 0, INFINITY), width),
+        -1 / width**2,
+        1 / width**2,
     ),
     "normal": (Var(2 * Z()), as_term(4), as_term(2)),
 }

@@ -1,0 +1,96 @@
+"""A verdict for every relation sign in a document."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from derive.read.discourse import declarations, trust
+from derive.read.discourse.sentences import sections
+from derive.read.discourse.trials import Attempt, Trial, standing, try_readings
+from derive.read.discourse.walk import Entry, Walk
+from derive.read.document import Block
+from derive.read.meaning.trees import Unclear
+from derive.read.meaning.usage import Usage
+from derive.read.parse import Macros, show
+from derive.read.syntax import Node
+from derive.results import Place, Result, Span
+
+
+def check_blocks(
+    blocks: Iterable[Block], file: str, seed: int = 0, declarations: Sequence[str] = ()
+) -> Iterator[Result]:
+    """Results in the order of the text, a section at a time."""
+    macros = Macros()
+    found = sections(blocks, macros)
+    whole = Usage.of(chain for section in found for chain in section.chains)
+    walk = Walk(macros, seed)
+    for text in declarations:
+        walk.declare(text, whole)
+    for section in found:
+        entries = walk.section(section, Usage.of(section.chains, whole))
+        trials = [entry.outcome.trial for entry in entries if entry.outcome.trial is not None]
+        previous: Entry | None = None
+        for entry in entries:
+            result = _result(entry, trials, file, seed)
+            is_refuted = result.verdict == "refuted"
+            if is_refuted and previous is not None and _is_one_mistake(previous, entry, seed):
+                result, is_refuted = replace(result, same_mistake=True), False
+            previous = entry if is_refuted else None
+            yield result
+
+
+def _result(entry: Entry, trials: list[Trial], file: str, seed: int) -> Result:
+    link, outcome, trial = entry.link, entry.outcome, entry.outcome.trial
+    written = show(Node("relation", link.sign.text, (link.left, link.right)))
+    blank = Result("given", written, outcome.given or "", place=_place(entry, file, link.right))
+    if trial is None:
+        return blank if outcome.obstacle is None else _open(blank, outcome.obstacle, entry, file)
+    verdict = standing(trial, trials, seed) if trial.holds else "outvoted"
+    attempt = trial.attempts[-1] if verdict != "outvoted" else trial.failure or trial.attempts[0]
+    blank = replace(blank, step=attempt.reading.step, reading=_reading(attempt))
+    obstacle = attempt.reading.obstacle
+    if verdict == "unsupported":
+        obstacle = Unclear("it holds only under an unusual reading, which nothing else supports")
+    elif attempt.fails:
+        obstacle = trust.doubt(trial, link.setting)
+    if obstacle is not None or attempt.result is None:
+        return _open(blank, obstacle or Unclear("it could not be read"), entry, file)
+    return replace(attempt.result, latex=written, place=blank.place, reading=blank.reading)
+
+
+def _open(blank: Result, obstacle: Unclear, entry: Entry, file: str) -> Result:
+    node, link = obstacle.node, entry.link
+    start = link.left.start if entry.left_block is entry.block else link.sign.start
+    is_here = node is not None and start <= node.start < node.end <= link.right.end
+    place = _place(entry, file, node) if node is not None and is_here else blank.place
+    comment = obstacle.declaration and declarations.comment(obstacle.declaration, file)
+    return replace(
+        blank, verdict="open", message=obstacle.message, place=place, declaration=comment
+    )
+
+
+def _place(entry: Entry, file: str, node: Node) -> Place:
+    source, sign = entry.block.source, entry.link.sign
+    node = node if node.end > node.start else sign
+    span = Span(source.position(node.start), source.position(node.end))
+    line, is_display = source.line(span.start.line), entry.block.kind == "display"
+    return Place(file, source.position(sign.start), span, line, is_display, source.cell)
+
+
+def _reading(attempt: Attempt) -> tuple[str, ...]:
+    reader = attempt.reading.reader
+    answers = [
+        f"{question.text.partition(' at ')[0]}: {answer}"
+        for question, answer in reader.asked.items()
+        if answer != question.options[0] or not question.local
+    ]
+    return (*answers, *reader.notes)
+
+
+def _is_one_mistake(first: Entry, second: Entry, seed: int) -> bool:
+    """Whether two refuted links share a line, without which the chain would hold."""
+    trial = second.outcome.trial
+    if trial is None or first.link.right is not second.link.left:
+        return False
+    return try_readings(replace(trial.claim, left=first.link.left), seed).holds

@@ -1,0 +1,1 @@
+"""A document as an argument: which relations are claims, and what the others establish."""

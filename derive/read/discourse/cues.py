@@ -1,0 +1,180 @@
+"""The one table of what words say about the formulas next to them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from derive.read.discourse.sentences import MARK, Mention
+from derive.read.meaning.context import Clause, Context
+from derive.read.meaning.functions import LOG_BASE
+from derive.read.meaning.names import is_reference, read_name
+from derive.read.meaning.trees import EMPTY, factors, inside, items, name_node, product
+from derive.read.meaning.usage import Usage
+from derive.read.syntax import Node
+
+
+def _table(**patterns: str) -> dict[str, re.Pattern[str]]:
+    return {
+        name: re.compile(rf"(?<![a-z-])(?:{pattern})(?![a-z])", re.IGNORECASE)
+        for name, pattern in patterns.items()
+    }
+
+
+# What a symbol is.
+KINDS = _table(
+    real=r"reals?(?! random)|实数",
+    integer=r"integers?|natural numbers?|whole numbers?|整数",
+    positive=r"positive(?![ -](?:semi|def))",
+    nonnegative=r"non-?negative",
+    probability=r"(?:a|the) (?:success )?(?:probability|chance)(?! (?:dis|den|mass|mea|vec|fun))",
+    constant=r"constants?|scalars?|deterministic|常数",
+    random=r"random(?: variables?)?|r\.v\.s?|随机变量",
+    event=r"events?|事件",
+    distribution=r"distributions?|densit(?:y|ies)|pmfs?|pdfs?|probability vectors?|分布",
+    function=r"functions?|weights?|baselines?|函数",
+    vector=r"(?<!probability )vectors?|向量",
+    matrix=r"matri(?:x|ces)|矩阵",
+    symmetric=r"symmetric",
+    logistic=r"logistic|sigmoid",
+    independent=r"independent(?:ly)?|独立",
+    iid=r"i\.?i\.?d\.?|identically distributed|same distribution|copies|samples|draws|独立同分布",
+    dependent=r"(?:possibly |not in)?dependent(?! on)|correlated",
+    centred=r"zero[ -]mean|mean zero|cent(?:red|ered)",
+    arbitrary=r"arbitrary|any|critic|table|estimates?",
+)
+# What the relation that follows is for.
+ROLES = _table(
+    solve=r"(?:to|equals?|be|is) zero|vanish(?:es)?(?= at|:|\s*$)|solv(?:e|ing) (?:the|this|that)|roots?"
+    r"|at (?:the|a|its) (?:minim|maxim|optim|peak|stationary)\w*|critical points?|first-order cond\w+"
+    r"|subject to|s\.t\.|constrain\w*|令|解得",
+    assume=r"if|iff|assum\w+|suppos\w+|satisf\w+|such that|provided|requir\w+|when(?:ever)?|condition"
+    r"|called|said to be|we say|means that|want|need|impos\w+|假设|如果|满足|若|当",
+    define=r"defin\w+|let|writ(?:e|ten|ing)|denot\w+|put|set|where|call|introduc\w+|given by|take|use|定义|其中|记",
+    update=r"updat\w+|overwrit\w+|assign\w*|更新",
+    estimate=r"estimat\w+|approximat\w+|in practice|surrogate|unbiased sample|估计|近似",
+    universal=r"(?:for )?(?:all|any|every|each)|arbitrary|identity|always|任意",
+    exact=r"exact(?:ly)?",
+    natural_log=r"natural (?:log\w*)|log\w* (?:are|is) natural|nats",
+    binary_log=r"base[ -](?:2|two)|in bits",
+)
+_MOMENTS = _table(mean=r"(?:mean|expectation|expected value)", variance=r"variance")
+_RUN = re.compile(rf"{MARK.pattern}(?:\s*(?:,|and|, and|or|和|与|、)\s*{MARK.pattern})*")
+_NEGATION = re.compile(
+    r"(?:\bnot|n't|\bnever|\bno longer|\bwithout)\W+(?:\w+\W+){0,2}$", re.IGNORECASE
+)
+_LINKING = re.compile(
+    r"^\W*(?:(?:to )?be|is|are|as|denotes?|an?|the|any|ha(?:s|ve)|was|were|for|是|为)(?![a-z])"
+)
+_APART = re.compile(
+    r"\b(?:of|on|in|for|from|with|over|to|by|is|are|and|that|at|as|if|then|so|under)\b|[,;:(]"
+)
+
+
+def roles(words: str) -> set[str]:
+    return {role for role, pattern in ROLES.items() if pattern.search(words)}
+
+
+def _subject(text: str, cue: re.Match[str]) -> str:
+    """The marks that a word describes: "integers n, m" or "n and m are integers"."""
+    following = _RUN.search(text, cue.end())
+    gap = text[cue.end() : following.start()] if following else ""
+    if following and len(gap.split()) <= 3 and not _APART.search(gap):
+        return following[0]
+    for run in reversed(list(_RUN.finditer(text, 0, cue.start()))[-1:]):
+        gap = text[run.end() : cue.start()]
+        is_described = not gap.strip() or _LINKING.match(gap)
+        if (
+            is_described
+            and len(gap.split()) <= 12
+            and not re.search(r"\b(?:of|then)\b.*\bthe\b", gap)
+        ):
+            return run[0]
+    return ""
+
+
+def _named(marks: str, mentions: list[Mention], usage: Usage) -> Iterator[tuple[str, Node]]:
+    """The symbols that some formulas introduce, as in `x`, `a, b > 0` or `q(x)`."""
+    for number in MARK.findall(marks):
+        mention = mentions[int(number)]
+        for chain in mention.formula.chains if mention.block.kind != "display" else ():
+            is_range = all(sign.text in ("<", "<=", ">", ">=") for sign in chain.signs)
+            for side in chain.sides if is_range else chain.sides[:1]:
+                for item in items(inside(side)):
+                    first, *rest = factors(item)
+                    if is_reference(first) and all(part.text == "()" for part in rest):
+                        yield read_name(first, usage).label, item
+
+
+def describe(text: str, mentions: list[Mention], context: Context, usage: Usage) -> Context:
+    """The context once a sentence's words have been taken in."""
+    found = roles(text)
+    for role, base in (("natural_log", "e"), ("binary_log", "2")):
+        if role in found:
+            context = replace(context, settled={**context.settled, LOG_BASE: base})
+    described = list(_described(text, mentions, usage))
+    for kind, labels in described:
+        if kind == "real":
+            ranges = {label: r for label, r in context.ranges.items() if label not in labels}
+            kinds = {label: k for label, k in context.kinds.items() if label not in labels}
+            context = replace(context, ranges=ranges, kinds=kinds)
+    for kind, labels in described:
+        context = _with_kind(context, kind, labels)
+    return _with_moments(text, mentions, context, usage)
+
+
+def _described(text: str, mentions: list[Mention], usage: Usage) -> Iterator[tuple[str, list[str]]]:
+    for kind, pattern in KINDS.items():
+        for cue in pattern.finditer(text):
+            if _NEGATION.search(text, max(0, cue.start() - 40), cue.start()):
+                continue
+            marks = _subject(text, cue)
+            if kind == "independent" and text.startswith(" of", cue.end()):
+                following = _RUN.search(text, cue.end())
+                marks += following[0] if following and marks else ""
+            labels = [label for label, _ in _named(marks, mentions, usage)]
+            if not labels and kind in ("independent", "iid", "dependent", "centred"):
+                labels = [
+                    label for label, _ in _named(text, mentions, usage) if label in "XYZWxyzw"
+                ]
+                labels = labels or ["something"]
+            if kind == "logistic":
+                labels = ["\\sigma"]
+            yield kind, labels
+
+
+def _with_kind(context: Context, kind: str, labels: list[str]) -> Context:
+    if kind == "dependent":
+        kept = (
+            group
+            for group in context.independent
+            if labels != ["something"] and not group & set(labels)
+        )
+        return replace(context, independent=tuple(kept))
+    if kind in ("independent", "iid"):
+        context = replace(context, independent=(*context.independent[-20:], frozenset(labels)))
+    return context.with_kind(labels, kind)
+
+
+def _with_moments(text: str, mentions: list[Mention], context: Context, usage: Usage) -> Context:
+    """ "X has mean μ and variance σ²" says what μ and σ are."""
+    for moment, pattern in _MOMENTS.items():
+        for cue in pattern.finditer(text):
+            mark = MARK.match(text, cue.end() + 1)
+            earlier = [
+                node
+                for label, node in _named(text[: cue.start()], mentions, usage)
+                if context.is_a(label, "random", "iid", "independent") or label in "XYZ"
+            ]
+            chains = mentions[int(mark[1])].formula.chains if mark else ()
+            if not earlier or not chains or not is_reference(chains[0].sides[0]):
+                continue
+            name = read_name(chains[0].sides[0], usage)
+            operator = name_node("\\mathbb{E}") if moment == "mean" else Node("word", "Var")
+            body = product([operator, Node("group", "[]", (earlier[0],))])
+            if name.power is not None:
+                body = Node("root", "", (body, EMPTY))
+            clause = Clause(replace(name, power=None), body, context.section)
+            context = context.with_clauses(name.label, [clause])
+    return context

@@ -1,0 +1,340 @@
+"""What a relation is for: a claim, or a definition, an update, an estimate, an assumption."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from derive.read.discourse import assumptions, trust
+from derive.read.discourse.trials import Trial, try_readings
+from derive.read.discourse.trust import Setting
+from derive.read.meaning import information
+from derive.read.meaning.context import Context
+from derive.read.meaning.definitions import same_object
+from derive.read.meaning.names import THETA, Name, is_reference
+from derive.read.meaning.steps import Claim
+from derive.read.meaning.trees import (
+    NotAClaim,
+    Unclear,
+    bare,
+    factors,
+    head,
+    inside,
+    is_constant,
+    letter,
+    scripts,
+)
+from derive.read.meaning.usage import Usage
+from derive.read.syntax import Node
+from derive.terms import Function, Term, Variable
+from derive.terms.term import SIGNS
+
+_NO_CLAIM = {
+    "gets": "an update rule",
+    "sim": "an assumption about a distribution",
+    "in": "an assumption",
+    "notin": "an assumption",
+    "subset": "an assumption",
+    "perp": "an assumption",
+    "succ": "a preference",
+    "prec": "a preference",
+    "ll": "an assumption about sizes",
+    "gg": "an assumption about sizes",
+}
+_VALUE_LETTERS = frozenset("VvQqA")
+
+
+@dataclass(frozen=True)
+class Link:
+    left: Node
+    sign: Node
+    right: Node
+    setting: Setting
+    guards: tuple[Node, ...] = ()
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A link is `given`, or cannot be tried, or has had its trial. `context` holds after it."""
+
+    context: Context
+    given: str | None = None
+    obstacle: Unclear | None = None
+    trial: Trial | None = None
+
+
+def settle(link: Link, context: Context, usage: Usage, seed: int) -> Outcome:
+    sign, roles = link.sign.text, link.setting.roles
+    left, right = (link.right, link.left) if sign == "=:" else (link.left, link.right)
+    name = assumptions.subject(left, usage) if link.setting.is_first or sign != "=" else None
+    if sign in _NO_CLAIM:
+        return Outcome(context, given=_NO_CLAIM[sign])
+    if sign == "approx" and not _is_number(right):
+        return Outcome(context, given="an approximation or an estimate")
+    if sign in ("to", "propto") and name is not None and name.label not in context.definitions:
+        return Outcome(
+            context, given="a definition up to a factor" if sign == "propto" else "a limit or a map"
+        )
+    relation = {"approx": "~", ":=": "=", "=:": "="}.get(sign, sign)
+    if relation not in SIGNS | {"~"}:
+        return Outcome(context, obstacle=Unclear("this kind of relation is not checked", link.sign))
+    if relation == "=" and name is not None and _is_update(name, left, right, context, usage):
+        return Outcome(context, given="an update rule")
+    if relation == "=" and _drops_constant(left, right):
+        return Outcome(context, given="an equality up to a constant")
+    claim = Claim(left, relation, right, context, usage, exact="exact" in roles and sign == "=")
+    try:
+        trial = try_readings(claim, seed)
+    except NotAClaim as reason:
+        is_new = name is not None and name.label not in context.definitions and name.base != "J"
+        return Outcome(context, given="a definition" if is_new else str(reason))
+    if trial.holds or "claim" in roles:
+        return Outcome(context, trial=trial)
+    return _failing(replace(link, left=left, right=right), name, trial) or _unsettled(link, trial)
+
+
+def _failing(link: Link, name: Name | None, trial: Trial) -> Outcome | None:
+    """What a relation is, if it is not a claim, given that it does not hold as one."""
+    claim, roles, setting = trial.claim, link.setting.roles, link.setting
+    context, usage, left, right = claim.context, claim.usage, link.left, link.right
+    is_equation = claim.relation in ("=", "~")
+    if "given" in roles and name is None:
+        return Outcome(
+            assumptions.assume(context, left, claim.relation, right, usage), "an assumption"
+        )
+    if is_equation and _is_estimate(link, name, trial):
+        return Outcome(context, given="an estimate")
+    if is_equation and name is not None and _defines(link, name, trial):
+        return _definition(link, name, context, usage)
+    result = assumptions.subject(right, usage)
+    if (
+        is_equation
+        and result is not None
+        and _is_new(result, trial, side=1)
+        and not is_constant(left)
+    ):
+        return Outcome(assumptions.define(context, result, left), given="a definition")
+    is_zero = bare(right).text == "0" or bare(left).text == "0"
+    if "solve" in roles and (is_zero or not setting.is_chained) and not _is_closed(trial):
+        return Outcome(replace(context, is_solving=True), given="an equation being solved")
+    if (
+        context.is_solving
+        and not setting.is_chained
+        and not _is_closed(trial)
+        and _is_algebra(trial)
+    ):
+        return Outcome(context, given="an equation being solved")
+    if link.sign.text == ":=":
+        return Outcome(context, given="a definition")
+    is_passing = not setting.is_prominent and not setting.is_chained and _is_algebra(trial)
+    if ("assume" in roles and setting.is_first or is_passing) and not _is_closed(trial):
+        return Outcome(
+            assumptions.assume(context, left, claim.relation, right, usage), "an assumption"
+        )
+    return None
+
+
+def _unsettled(link: Link, trial: Trial) -> Outcome:
+    """A lone relation that is neither confirmed nor refuted may be what later steps rest on."""
+    context = trial.claim.context
+    is_undecided = trial.failure is None or trust.doubt(trial, link.setting) is not None
+    if is_undecided and not link.setting.is_chained:
+        relation = Node("relation", "=", (link.left, link.right), link.left.start, link.right.end)
+        context = replace(context, unsettled=(*context.unsettled[-12:], relation))
+    return Outcome(context, trial=trial)
+
+
+def _is_number(node: Node) -> bool:
+    node = bare(node)
+    return bare(node.children[0] if node.kind == "signed" else node).kind == "number"
+
+
+def _sides(trial: Trial) -> tuple[Term, Term] | None:
+    step = (trial.failure or trial.attempts[0]).reading.step
+    return None if step is None else (step.left, step.right)
+
+
+def _is_closed(trial: Trial) -> bool:
+    sides = _sides(trial)
+    return sides is not None and not any(
+        isinstance(s, Variable | Function) for side in sides for s in side.free
+    )
+
+
+def _is_algebra(trial: Trial) -> bool:
+    """Whether it only relates unknowns, and works nothing out."""
+    sides = _sides(trial)
+    if sides is None:
+        return trial.claim.relation != "=" or is_constant(trial.claim.right)
+    is_defined = any(not isinstance(s, Variable | Function) for side in sides for s in side.free)
+    return not is_defined and not any(
+        part.op in ("diff", "integral", "limit") for side in sides for part in side.walk()
+    )
+
+
+def _summands(node: Node) -> list[Node]:
+    node = inside(node)
+    return [bare(term.children[0]) for term in node.children] if node.kind == "sum" else [node]
+
+
+def _is_update(name: Name, left: Node, right: Node, context: Context, usage: Usage) -> bool:
+    """`θ = θ + αg` or `θ_{k+1} = θ_k + αg`: the old value is a summand of the new."""
+    own, terms = factors(left), _summands(right)
+    if len(terms) < 2:
+        return False
+    if any(
+        factors(term)[-len(own) :] == own and len(factors(term)) <= len(own) + 1 for term in terms
+    ):
+        return True
+    is_known = name.label in context.definitions or (usage.is_rl and name.base in ("G", "V", "Q"))
+    olds = (assumptions.subject(term, usage) for term in terms)
+    return not is_known and any(
+        old and old.base == name.base and old.args == name.args for old in olds
+    )
+
+
+def _drops_constant(left: Node, right: Node) -> bool:
+    last = _summands(right)[-1]
+    is_constant_term = head(last).lower().startswith("const") or (last.kind, last.text) == (
+        "name",
+        "C",
+    )
+    return len(_summands(right)) > 1 and is_constant_term and last not in left.walk()
+
+
+def _is_estimate(link: Link, name: Name | None, trial: Trial) -> bool:
+    """A mean on the left, and on the right what one sample, or several, make of it."""
+    sides = _sides(trial)
+    is_known = name is None or name.label in trial.claim.context.definitions
+    if name is not None and not is_known and _is_new(name, trial):
+        return False
+    averages = ("\\mathbb{E}", "E")
+    if any(head(part) in averages for part in link.right.walk()):
+        return False
+    first, *rest = factors(
+        link.right.children[0] if bare(link.right).kind == "signed" else link.right
+    )
+    is_average = first.kind == "fraction" and bool(rest) and head(rest[0]) == "\\sum"
+    is_mean = any(head(part) in (*averages, "\\nabla") for part in link.left.walk())
+    is_summed = any(head(part) == "\\sum" for part in link.left.walk())
+    if (
+        sides is not None
+        and is_average
+        and not any(p.op in ("expect", "mean") for p in sides[0].walk())
+    ):
+        is_mean = is_mean and (trial.claim.usage.is_rl or "estimate" in link.setting.roles)
+    if is_average and is_mean and not is_summed and letter(scripts(rest[0])[2]) not in ("T", "H"):
+        return True
+    is_value = name is not None and name.base in _VALUE_LETTERS and trial.claim.usage.is_rl
+    is_sampled = sides is not None and bool(sides[1].randoms) and (is_value or not sides[0].randoms)
+    return is_sampled and (is_value or is_mean or "estimate" in link.setting.roles)
+
+
+def _is_new(name: Name, trial: Trial, side: int = 0) -> bool:
+    """Whether nothing fixes the name yet, and the other side does not depend on it."""
+    claim = trial.claim
+    clauses = claim.context.definitions.get(name.label, ())
+    if any(same_object(c.name, name) and not c.is_value for c in clauses) or assumptions.is_builtin(
+        name
+    ):
+        return False
+    step = trial.attempts[0].reading.step
+    if step is None:
+        return side == 0 and not _is_operator(name)
+    own, other = (step.left, step.right)[side], (step.right, step.left)[side]
+    while own.op == "at":
+        own = own.args[2]
+    if own.op == "const" or name.bold:
+        return side == 0
+    is_primitive = own.op == "sym" and isinstance(own.data, Variable | Function)
+    if side == 1:
+        is_primitive = is_primitive and own.data in trial.attempts[0].reading.reader.unexplained
+    return is_primitive and own.data not in other.free
+
+
+def _is_operator(name: Name) -> bool:
+    """Whether it is a probability, an entropy or a divergence, which no equation redefines."""
+    parts = factors(name.node)
+    is_about_events = name.base in ("P", "Pr", "\\mathbb{P}") and any(
+        not is_reference(arg) or letter(arg).isupper() for arg in name.args
+    )
+    return is_about_events or (len(parts) == 2 and information.kind_of(*parts) is not None)
+
+
+def _mentions_itself(name: Name, node: Node, usage: Usage) -> bool:
+    parts = (assumptions.subject(part, usage) for part in node.walk() if is_reference(part))
+    return any(
+        part and (part.label, len(part.indices)) == (name.label, len(name.indices))
+        for part in parts
+    )
+
+
+def _defines(link: Link, name: Name, trial: Trial) -> bool:
+    claim, roles = trial.claim, link.setting.roles
+    context, usage = claim.context, claim.usage
+    is_said = link.sign.text in (":=", "=:") or bool(roles & {"define", "given"})
+    if _is_operator(name) or any(bare(arg).kind in ("sum", "product") for arg in name.args):
+        return "given" in roles
+    if _is_new(name, trial) or "given" in roles:
+        return True
+    clauses = [c for c in context.definitions.get(name.label, ()) if same_object(c.name, name)]
+    if _mentions_itself(name, link.right, usage) and not (
+        len(name.args) > 0 and name.base in "pPq"
+    ):
+        is_standard = usage.is_rl and name.base in _VALUE_LETTERS | {"G"} and len(name.indices) < 2
+        is_iterate = (
+            bool(name.indices) and name.base != "G" and letter(name.indices[0]) not in ("h", "t")
+        )
+        is_base_case = all(is_constant(c.body) or len(name.indices) == 2 for c in clauses)
+        return bool(name.indices) and is_base_case and (not is_standard or is_iterate)
+    if clauses:
+        is_other_case = assumptions.is_other_case(name, clauses)
+        is_distant = clauses[-1].section != context.section
+        is_different = trial.failure is None or bool(trust.one_sided(trial.failure))
+        is_value = is_constant(link.right) and not _is_closed(trial)
+        return (
+            is_other_case
+            or link.sign.text == ":="
+            or is_distant
+            or (is_different and (is_said or is_value))
+        )
+    if assumptions.is_builtin(name):
+        return False
+    if is_constant(link.right) and not _is_closed(trial):
+        return name.base != "G"
+    others = {letter(part) for part in link.right.walk()} & _VALUE_LETTERS - {"A"}
+    is_derived = name.base in _VALUE_LETTERS and bool(others)
+    if name.base in ("J", "\\mathcal{J}", "R", "r") or (name.base == THETA and name.indices):
+        return True
+    is_return = (
+        name.base == "G"
+        and not is_said
+        and trial.failure is not None
+        and not trust.one_sided(trial.failure)
+    )
+    return (
+        not is_derived
+        and not is_return
+        and (is_said or usage.is_rl and name.base != "P" or _is_density(name, link))
+    )
+
+
+def _is_density(name: Name, link: Link) -> bool:
+    """`p(x) = ...` with no other probability on the right gives p its form."""
+    return not any(letter(part) in (name.base, "P", "Pr") for part in link.right.walk())
+
+
+def _definition(link: Link, name: Name, context: Context, usage: Usage) -> Outcome:
+    if "solve" in link.setting.roles or (context.is_solving and name.is_plain):
+        return Outcome(context, given="an equation being solved")
+    if _mentions_itself(name, link.right, usage) and len(name.indices) == 1:
+        fact = assumptions.assume(context, link.left, "=", link.right, usage)
+        return Outcome(
+            replace(fact, unsettled=(*fact.unsettled[-12:], fact.facts[-1])), "a recurrence"
+        )
+    is_at_outcome = any(letter(scripts(arg)[1]) in ("T", "H") for arg in name.args)
+    if is_at_outcome and is_constant(link.right):
+        return Outcome(
+            assumptions.assume(context, link.left, "=", link.right, usage), "an assumption"
+        )
+    what = "a value" if is_constant(link.right) else "a definition"
+    return Outcome(assumptions.define(context, name, link.right, link.guards), given=what)

@@ -1,0 +1,116 @@
+"""A claim tried under each of its readings, and the vote that gives a section one reading."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from derive.evaluate import Evidence
+from derive.judge.verdict import weigh
+from derive.read.meaning.reader import Question
+from derive.read.meaning.steps import Claim, Reading, read_claim
+from derive.results import Result
+
+MAX_READINGS = 16
+MAX_DEPARTURES = 3
+
+
+@dataclass(frozen=True)
+class Attempt:
+    answers: Mapping[str, str]
+    reading: Reading
+    # None if the claim cannot be read this way.
+    result: Result | None
+
+    @property
+    def holds(self) -> bool:
+        return self.result is not None and self.result.verdict in ("proved", "tested")
+
+    @property
+    def fails(self) -> bool:
+        return self.result is not None and self.result.verdict == "refuted"
+
+    @property
+    def departures(self) -> list[tuple[Question, str]]:
+        return [(q, a) for q, a in self.reading.reader.asked.items() if a != q.options[0]]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The attempts in order, the usual reading first. Only the last one can hold."""
+
+    claim: Claim
+    attempts: tuple[Attempt, ...]
+
+    @property
+    def holds(self) -> bool:
+        return self.attempts[-1].holds
+
+    @property
+    def failure(self) -> Attempt | None:
+        """The failing attempt that makes the most of what the text says."""
+        failing = [attempt for attempt in self.attempts if attempt.fails]
+        return min(failing, key=_vagueness, default=None)
+
+
+def _vagueness(attempt: Attempt) -> tuple[int, int]:
+    informed = sum(question.informed == answer for question, answer in attempt.departures)
+    return -informed, len(attempt.departures)
+
+
+def attempt(claim: Claim, answers: Mapping[str, str], seed: int) -> Attempt:
+    reading = read_claim(claim, answers)
+    if reading.step is None:
+        return Attempt(answers, reading, None)
+    result = weigh(Evidence(reading.step, seed), "")
+    if result.verdict == "proved" and reading.reader.is_special:
+        result = replace(result, verdict="tested", proof=None, message="it holds in a special case")
+    return Attempt(answers, reading, result)
+
+
+def try_readings(claim: Claim, seed: int) -> Trial:
+    """Depart from the usual reading one answer at a time, until the claim holds."""
+    pending: deque[dict[str, str]] = deque([{}])
+    seen = {frozenset[tuple[str, str]]()}
+    attempts: list[Attempt] = []
+    while pending and len(attempts) < MAX_READINGS:
+        answers = pending.popleft()
+        attempts.append(attempt(claim, answers, seed))
+        if attempts[-1].holds:
+            break
+        for question in attempts[-1].reading.reader.asked if len(answers) < MAX_DEPARTURES else ():
+            for option in question.options[1:] if question.text not in answers else ():
+                other = {**answers, question.text: option}
+                is_rare = question.is_unusual(option) and any(
+                    map(_is_rare, attempts[-1].departures)
+                )
+                if frozenset(other.items()) not in seen and not is_rare:
+                    seen.add(frozenset(other.items()))
+                    pending.append(other)
+    return Trial(claim, tuple(attempts))
+
+
+def _is_rare(departure: tuple[Question, str]) -> bool:
+    return departure[0].is_unusual(departure[1])
+
+
+def standing(trial: Trial, section: list[Trial], seed: int) -> str:
+    """Whether the reading that saves a claim is "accepted", "outvoted" or "unsupported"."""
+    verdict = "accepted"
+    for question, answer in trial.attempts[-1].departures:
+        if question.local:
+            verdict = "unsupported" if question.is_unusual(answer) else verdict
+            continue
+        voters = [t for t in section if t.holds and question in t.attempts[-1].reading.reader.asked]
+        allies = [t for t in voters if (question, answer) in t.attempts[-1].departures]
+        others = [t for t in voters if not any(t is ally for ally in allies)][:8]
+        against = sum(
+            attempt(t.claim, {**t.attempts[-1].answers, question.text: answer}, seed).fails
+            for t in others
+        )
+        if against >= len(allies):
+            return "outvoted"
+        if question.is_unusual(answer) and len(allies) == 1:
+            verdict = "unsupported"
+    return verdict

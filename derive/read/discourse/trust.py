@@ -1,0 +1,117 @@
+"""Whether a counterexample shows a mistake, or only that the text left something unsaid."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from derive.evaluate import Evidence
+from derive.read.discourse.trials import Attempt, Trial
+from derive.read.meaning.trees import Unclear
+from derive.read.syntax import Node
+from derive.terms import Definition, Function, Step, Symbol, Term, as_term
+from derive.terms.build import Eq
+from derive.terms.term import AVERAGES, BINDERS
+
+_OPERATORS = BINDERS | set(AVERAGES) | {"diff"}
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Where a relation stands, and what the words before it say that it is for."""
+
+    roles: frozenset[str]
+    # It is displayed, or is all that its sentence holds.
+    is_prominent: bool
+    # It is one of several links in a chain, and whether it is the first.
+    is_chained: bool
+    is_first: bool
+
+
+def has_operator(term: Term) -> bool:
+    return any(part.op in _OPERATORS for part in term.walk())
+
+
+def one_sided(attempt: Attempt) -> list[Symbol]:
+    """The unexplained symbols that only one side depends on."""
+    step, unexplained = attempt.reading.step, attempt.reading.reader.unexplained
+    assert step is not None
+    return [
+        symbol
+        for symbol in unexplained
+        if (symbol in step.left.free) != (symbol in step.right.free)
+    ]
+
+
+def doubt(trial: Trial, setting: Setting) -> Unclear | None:
+    """Why a claim that fails under every reading should still not be called wrong."""
+    attempt = trial.failure
+    assert attempt is not None and attempt.reading.step is not None
+    step, reader = attempt.reading.step, attempt.reading.reader
+    if reader.doubts:
+        return reader.doubts[0]
+    if "claim" in setting.roles:
+        return None
+    for label, variable in reader.findings.all("guessed"):
+        message = f"nothing says how {label} depends on {variable}"
+        return Unclear(message, None, f"{label} depends on {variable}")
+    for label in reader.findings.all("distant"):
+        return Unclear(
+            f"it fails if {label} is still as an earlier section defined it", None, "claim"
+        )
+    if (relation := _unsettled(trial, attempt)) is not None:
+        return Unclear(
+            "an earlier relation, which may be an assumption, bears on it", relation, "claim"
+        )
+    if reader.context.is_a("something", "independent", "iid", "centred") and reader.findings.all(
+        "random"
+    ):
+        return Unclear("the text states a property without naming the variables", None, "claim")
+    return _unconstrained(attempt, step, setting)
+
+
+def _unsettled(trial: Trial, attempt: Attempt) -> Node | None:
+    letters = set(attempt.reading.reader.findings.all("mentions"))
+    for relation in reversed(trial.claim.context.unsettled):
+        own = {part.text for part in relation.walk() if part.kind == "name"}
+        if own and own <= letters | {"\\sum", "E", "P", "\\mathbb{E}"}:
+            return relation
+    return None
+
+
+def _unconstrained(attempt: Attempt, step: Step, setting: Setting) -> Unclear | None:
+    names = attempt.reading.reader.unexplained
+    sides = step.left, step.right
+    free = step.left.free | step.right.free
+    is_computed = any(map(has_operator, sides)) or any(isinstance(s, Definition) for s in free)
+    for symbol in one_sided(attempt):
+        other = next(side for side in sides if symbol not in side.free)
+        own = next(side for side in sides if symbol in side.free)
+        is_result = (
+            not isinstance(symbol, Function) and has_operator(own) and other.free <= own.free
+        )
+        if not is_result and (
+            is_computed or setting.is_chained or other.free or _is_solvable(step)
+        ):
+            name = names[symbol]
+            message = f"{name.label} is on one side only, and nothing says what it is"
+            return Unclear(message, name.node, f"{name.label} arbitrary")
+    unknown = [names[s] for s in names if s in free and isinstance(s, Function) and names[s].args]
+    if unknown and not is_computed and not setting.is_chained:
+        message = f"it may state a property of {unknown[0].label}, which nothing defines"
+        return Unclear(message, unknown[0].node, f"{unknown[0].label} arbitrary")
+    if not free or "universal" in setting.roles:
+        return None
+    is_random = any(part.op in ("mean", "expect") for side in sides for part in side.walk())
+    is_lopsided = not is_computed and not setting.is_chained and step.left.free != step.right.free
+    is_zeroed = step.right == as_term(0) and step.relation == "=" and not is_random
+    is_aside = not setting.is_prominent and not setting.is_chained and not is_computed
+    if (is_lopsided or is_zeroed or is_aside) and (step.relation != "=" or _is_solvable(step)):
+        return Unclear("it does not always hold, but it may be a condition", None, "claim")
+    return None
+
+
+def _is_solvable(step: Step) -> bool:
+    if step.relation != "=":
+        return step.relation != "~"
+    solved = replace(step, facts=(Eq(step.left, step.right), *step.facts))
+    return Evidence(solved, 0, patience=8).run(1).agreed > 0

@@ -1,0 +1,323 @@
+"""Sums, products, extremes, integrals and limits."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from derive.read.meaning import conditions, products, variables
+from derive.read.meaning.arrays import Value, each
+from derive.read.meaning.names import PI, TAU, WEIGHTS, Name, is_reference
+from derive.read.meaning.stream import Stream
+from derive.read.meaning.trees import (
+    EMPTY,
+    Unclear,
+    bare,
+    factors,
+    has_dots,
+    head,
+    inside,
+    is_constant,
+    items,
+    letter,
+    name_node,
+    product,
+    relations,
+    scripts,
+    swap,
+)
+from derive.read.parse import show
+from derive.read.syntax import Node
+from derive.terms import Function, Term, as_term
+from derive.terms.build import And
+from derive.terms.domains import (
+    INFINITY,
+    REALS,
+    finite_set,
+    integers,
+    interval,
+    is_infinite,
+    values,
+)
+
+if TYPE_CHECKING:
+    from derive.read.meaning.reader import Reader
+
+_FOLDS = {"\\sum": "sum", "\\prod": "prod", "max": "max", "min": "min", "sup": "max", "inf": "min"}
+_FOLDS |= {"argmax": "argmax", "argmin": "argmin"}
+_ONE = Node("number", "1")
+
+
+@dataclass(frozen=True)
+class Over:
+    """One variable of an operator: its ends if it has any, its set if one is named, its filters."""
+
+    node: Node
+    ends: tuple[Node, Node] | None = None
+    within: Node | None = None
+    filters: tuple[Node, ...] = ()
+
+
+def read(reader: Reader, node: Node, stream: Stream) -> Value | None:
+    _, sub, sup = scripts(node)
+    word = head(node)
+    if word == "arg" and head(stream.next) in ("max", "min"):
+        node = stream.take()
+        word, sub = "arg" + head(node), scripts(node)[1]
+    if word == "\\int":
+        return _integral(reader, sub, sup, stream.take_rest())
+    if word == "lim":
+        return _limit(reader, sub, stream.take_rest())
+    if word not in _FOLDS or (sub == EMPTY and word in ("max", "min")):
+        return None
+    body = stream.take_rest()
+    if sub == EMPTY:
+        sub = _only_index(reader, body, node)
+    return fold(reader, _FOLDS[word], _ranges(sub, sup), body)
+
+
+def _only_index(reader: Reader, body: list[Node], node: Node) -> Node:
+    """A bare sum runs over the one index that its terms have free."""
+    subscripts = (scripts(part)[1] for factor in body for part in factor.walk())
+    found = {
+        sub for sub in subscripts if sub.text in ("i", "j", "k") and sub.text not in reader.bound
+    }
+    if len(found) != 1:
+        raise Unclear("this operator does not say what it ranges over", node)
+    return found.pop()
+
+
+def _ranges(sub: Node, sup: Node) -> list[Over]:
+    found: list[Over] = []
+    waiting = 0
+    for item in items(inside(sub)):
+        if item.kind != "relation":
+            found.append(Over(item, (_ONE, sup) if sup != EMPTY else None))
+            waiting += 1
+            continue
+        links = relations(item)
+        left, sign, right = links[0]
+        if len(links) == 2 and sign in ("<", "<=") and is_reference(right):
+            found.append(
+                Over(right, (_shift(left, sign, "+"), _shift(links[1][2], links[1][1], "-")))
+            )
+        elif (
+            sign == "="
+            and sup != EMPTY
+            and left not in [over.node for over in found[: len(found) - waiting]]
+        ):
+            found.append(Over(left, (right, sup)))
+            found[-1 - waiting :] = [
+                replace(over, ends=(right, sup)) for over in found[-1 - waiting :]
+            ]
+        elif sign in ("in", "sim"):
+            found += [Over(variable, within=right) for variable in items(inside(left))]
+        elif any(over.node in item.walk() for over in found):
+            found[-1] = replace(found[-1], filters=(*found[-1].filters, item))
+        elif sign in (">=", ">") and (is_constant(right) or letter(right) == "t"):
+            last = name_node("\\infty") if sup == EMPTY else sup
+            found.append(Over(left, (_shift(right, sign, "+"), last)))
+        elif left.kind == "span":
+            variable, rest = left.children
+            found.append(Over(variable, filters=(Node("relation", sign, (rest, right)),)))
+        elif sign == "=":
+            raise Unclear("this operator has no upper limit", item)
+        else:
+            found.append(Over(left, (_ONE, sup) if sup != EMPTY else None, filters=(item,)))
+        waiting = 0
+    return found
+
+
+def _shift(end: Node, sign: str, way: str) -> Node:
+    if sign not in ("<", ">"):
+        return end
+    return Node("sum", "", (Node("signed", "+", (end,)), Node("signed", way, (_ONE,))))
+
+
+def fold(reader: Reader, op: str, ranges: list[Over], body: list[Node]) -> Value:
+    if not ranges:
+        return products.product(reader, body)
+    over, inner = ranges[0], ranges[1:]
+    if not is_reference(over.node) or has_dots(over.node):
+        raise Unclear("what this operator ranges over is not understood", over.node)
+    name = reader.name(over.node)
+    if name.base in WEIGHTS | {PI} or (op != "sum" and name.label in reader.usage.calls):
+        raise Unclear("an optimum over parameters or functions cannot be computed", over.node)
+    if name.base == TAU and op == "sum" and over.ends is None and reader.findings.has("timed"):
+        return reader.process.over_paths(fold(reader, op, inner, body))
+    if op.startswith("arg") and inner:
+        raise Unclear("an argmax over several variables is not supported", over.node)
+    variable, domain, bound = bind(reader, name, over, op)
+    with reader.binding(bound):
+        value = fold(reader, op, inner, body)
+        tests = (
+            [And(*(conditions.condition(reader, test) for test in over.filters))]
+            if over.filters
+            else []
+        )
+    return each(lambda term: Term(op, (variable, domain, term, *tests)), value)
+
+
+def bind(
+    reader: Reader, name: Name, over: Over, op: str = "sum"
+) -> tuple[Term, Term, dict[str, Any]]:
+    """The variable, what it ranges over, and the bindings under which the body is read."""
+    ends = over.ends or _listed_ends(over.within)
+    if ends is not None:
+        reader.findings.note("integer", name.key)
+        if name.base in ("t", "h") or any(head(part) in ("T", "H") for part in ends[1].walk()):
+            reader.findings.note("time range", ends)
+        domain = integers(*map(reader.integer, ends))
+        is_fixed = is_constant(ends[0]) and not any(
+            part.kind == "name" and part.text in reader.bound for part in ends[1].walk()
+        )
+        variable = variables.variable(reader, name)
+        sort = ends if is_fixed else ()
+        return variable, domain, {name.key: variable, "sort of " + name.key: sort}
+    if over.within is not None and bare(over.within).text == "{}":
+        domain = values(*map(reader.number, items(bare(over.within).children[0])))
+        if not domain.free:
+            reader.findings.offer(name.key, domain, variables.KNOWN)
+        variable = variables.variable(reader, name)
+        return variable, domain, {name.key: variable}
+    if name.base in ("t", "h") and reader.usage.is_rl and op in ("sum", "prod"):
+        return bind(reader, name, replace(over, ends=reader.process.usual_times()))
+    if over.within is not None:
+        _note_set(reader, name, over.within)
+    reader.process.claim_sort(name, is_bound=True)
+    reader.findings.offer(name.key, variables.letter_set(reader, name.base), variables.GUESSED)
+    variable = variables.variable(reader, name)
+    if variable.data.domain == finite_set("I"):
+        reader.findings.note("unsized", name.key)
+    sort = reader.findings.sort(name.key)
+    domain = variable.data.domain if sort is None else variables.domain_of(reader, sort)
+    if op in ("max", "min") and not reader.usage.is_rl and name.base not in "ijk":
+        reader.doubt(f"{name.key} is taken to range over a finite set", name.node)
+    return variable, domain, {name.key: variable, "node " + name.key: name.node}
+
+
+def _note_set(reader: Reader, name: Name, within: Node) -> None:
+    first = factors(within)[0]
+    if head(first) == "\\mathbb{R}" or bare(within).kind == "group":
+        raise Unclear("an operator over real numbers cannot be computed", within)
+    is_whole = head(first).startswith("\\mathcal") or head(first).lower() in ("val", name.base)
+    is_whole = is_whole and head(first)[-2:].strip("}").lower() in (name.base.lower(), "al")
+    reader.findings.link(name.key, "set " + show(within))
+    reader.findings.note("sets " + name.base, within)
+    if not is_whole and len(reader.findings.all("sets " + name.base)) > 1:
+        raise Unclear("sums over different subsets are not supported", within)
+    if not is_whole and not reader.usage.is_rl:
+        reader.doubt(f"{show(within)} is taken to hold every value of {name.key}", within)
+    elif not is_whole and name.base not in "sar":
+        raise Unclear("a sum over a subset is not supported", within)
+
+
+def _listed_ends(within: Node | None) -> tuple[Node, Node] | None:
+    """`{1, ..., n}` and `[n]`."""
+    if within is None or bare(within).kind != "group":
+        return None
+    listed = items(bare(within).children[0])
+    if len(listed) == 1 and bare(within).text == "[]":
+        return _ONE, listed[0]
+    return (listed[0], listed[-1]) if any(item.kind == "dots" for item in listed) else None
+
+
+def size(reader: Reader, content: Node) -> Term:
+    """`|𝒜|` counts a set. `|a_i|`, the length of a sequence, is some positive integer."""
+    reader.findings.note("sized", content)
+    sort = reader.findings.sort("set " + show(content)) or reader.process.named_set(content)
+    if isinstance(sort, Term):
+        member = variables.slot_variables(reader, "size", 0, 1)[0]
+        return Term("sum", (member(), sort, as_term(1)))
+    if not is_reference(content):
+        raise Unclear("the size of this is not understood", content)
+    name = reader.name(content)
+    length = replace(name, base=f"|{name.base}|", bold=False)
+    if not name.indices:
+        with reader.setting("is_counting", True):
+            return variables.variable(reader, length)
+    args = variables.arguments(reader, length, length.base)
+    params = variables.slot_variables(reader, length.base, len(args), len(args))
+    return reader.once(length.base, lambda: Function(length.base, integers(1), params))(*args)
+
+
+def _integral(reader: Reader, sub: Node, sup: Node, nodes: list[Node]) -> Value:
+    variable, body = _differential(nodes)
+    if variable is None:
+        if sub == EMPTY or sup != EMPTY:
+            raise Unclear("an integral has no differential")
+        return _as_sum(reader, _ranges(sub, EMPTY), body)
+    name = reader.name(variable)
+    is_everywhere = sup == EMPTY or all(
+        any(part.text == "\\infty" for part in end.walk()) for end in (sub, sup)
+    )
+    if sup == EMPTY and sub != EMPTY and sub != variable and head(sub) != "\\mathbb{R}":
+        within = sub.children[1] if sub.kind == "relation" else sub
+        return _as_sum(reader, [Over(variable, within=within)], body)
+    if is_everywhere and (reader.findings.has("density", name.key) or name.base == TAU):
+        return _as_sum(reader, [Over(variable)], body)
+    reader.findings.note("differential", variable)
+    term = variables.variable(reader, name)
+    with reader.binding({name.key: term}):
+        value = products.product(reader, body or [_ONE])
+
+    def integral(integrand: Term) -> Term:
+        unknown = any(isinstance(s, Function) and s.params for s in integrand.free)
+        if is_everywhere and (unknown or term.data.domain.op == "set"):
+            reader.findings.note("density", name.key)
+        elif sub == EMPTY:
+            reader.doubt("an integral has no limits", variable)
+        if sup == EMPTY:
+            return Term("integral", (term, REALS, integrand))
+        low = reader.number(sub.children[1] if sub.kind == "relation" else sub)
+        return Term("integral", (term, interval(low, reader.number(sup)), integrand))
+
+    return each(integral, value)
+
+
+def _as_sum(reader: Reader, ranges: list[Over], body: list[Node]) -> Value:
+    reader.notes["an integral of an unknown function is a sum over a finite set"] = None
+    return fold(reader, "sum", ranges, body)
+
+
+def _differential(nodes: list[Node]) -> tuple[Node | None, list[Node]]:
+    """The variable of the outermost integral, which comes last, and the integrand without it."""
+    nested = sum(head(node) == "\\int" for node in nodes)
+    places = [
+        at
+        for at, node in enumerate(nodes[:-1])
+        if bare(node) == name_node("d") and is_reference(nodes[at + 1])
+    ]
+    if len(places) > nested or (places and not nested):
+        at = places[nested]
+        body = nodes[:at] + nodes[at + 2 :]
+        return nodes[at + 1], body[:-1] if body and body[-1].kind == "operator" else body
+    for node in nodes:
+        top = factors(node.children[0]) if node.kind == "fraction" else []
+        if len(top) > 1 and top[-2] == name_node("d"):
+            without = swap(node, node.children[0], product(top[:-2] or [_ONE]))
+            return top[-1], [without if other is node else other for other in nodes]
+    return None, nodes
+
+
+def _limit(reader: Reader, sub: Node, body: list[Node]) -> Value:
+    if sub.kind != "relation" or sub.text != "to" or not is_reference(sub.children[0]):
+        raise Unclear("this limit does not say what tends to what", sub)
+    name, point = reader.name(sub.children[0]), bare(sub.children[1])
+    base, _, sup = scripts(point)
+    side = show(sup).strip() if show(sup).strip() in ("+", "-") else ""
+    target = reader.number(base if side else point)
+    variable = variables.variable(reader, name)
+    with reader.binding({name.key: variable}):
+        value = products.product(reader, body)
+
+    def limit(term: Term) -> Term:
+        if target == INFINITY and term.op == "sum" and term.args[1].args[1:] == (variable,):
+            first = term.args[1].args[0]
+            if not any(variable.data in arg.free for arg in (first, *term.args[2:])):
+                return term.with_args((term.args[0], integers(first), *term.args[2:]))
+        if is_infinite(target) and any(isinstance(s, Function) for s in term.free):
+            raise Unclear("the limit of an unknown function is not determined", sub)
+        return Term("limit", (variable, target, term), side)
+
+    return each(limit, value)

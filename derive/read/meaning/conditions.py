@@ -1,0 +1,82 @@
+"""Relations inside a formula: the conditions of cases, sums, events and assumptions."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from derive.read.meaning import probability, references, variables
+from derive.read.meaning.trees import (
+    Unclear,
+    bare,
+    factors,
+    head,
+    inside,
+    items,
+    relations,
+    scripts,
+)
+from derive.read.syntax import Node
+from derive.terms import Term
+from derive.terms.build import And, Eq
+from derive.terms.term import SIGNS
+
+if TYPE_CHECKING:
+    from derive.read.meaning.reader import Reader
+
+_CONNECTIVES = {"∪": "or", "∨": "or", "∩": "and", "∧": "and"}
+
+
+def is_condition(node: Node) -> bool:
+    return inside(node).kind in ("relation", "join")
+
+
+def condition(reader: Reader, node: Node) -> Term:
+    node = inside(node)
+    base, _, sup = scripts(node)
+    parts = factors(node)
+    if node.kind == "relation":
+        return And(*(_relation(reader, *link) for link in relations(node)))
+    if node.kind == "list":
+        return And(*(condition(reader, item) for item in items(node)))
+    if node.kind == "join":
+        left, right = (condition(reader, child) for child in node.children)
+        op = _CONNECTIVES.get(node.text)
+        return Term(op, (left, right)) if op else And(left, Term("not", (right,)))
+    if sup.text in ("c", "C", "\\complement"):
+        sub = scripts(node)[1]
+        event = base if sub.kind == "empty" else Node("script", "", (base, sub, Node("empty")))
+        return Term("not", (condition(reader, event),))
+    if head(parts[0]) == "\\neg" and len(parts) == 2:
+        return Term("not", (condition(reader, parts[1]),))
+    if node.text.startswith(("\\bar{", "\\overline{")):
+        return Term("not", (condition(reader, Node("name", node.text.partition("{")[2][:-1])),))
+    if len(parts) > 1 and all(head(part) for part in parts):
+        return And(*(condition(reader, part) for part in parts))
+
+    return probability.event(reader, node)
+
+
+def _relation(reader: Reader, left: Node, sign: str, right: Node) -> Term:
+
+    right = bare(right)
+    if sign in ("in", "notin") and right.kind == "group":
+        member, ends = (
+            references.argument(reader, left),
+            [references.argument(reader, end) for end in items(right.children[0])],
+        )
+        if right.text == "{}":
+            holds = Term("or", tuple(Eq(member, end) for end in ends))
+        elif len(ends) == 2:
+            above = ends[0] < member if right.text[0] == "(" else ends[0] <= member
+            holds = And(above, member < ends[1] if right.text[1] == ")" else member <= ends[1])
+        else:
+            raise Unclear("this set is not understood", right)
+        return holds if sign == "in" else Term("not", (holds,))
+    if sign not in SIGNS:
+        raise Unclear("this condition is not understood", right)
+    sides = references.argument(reader, left), references.argument(reader, right)
+    if sign in ("=", "!="):
+        slot = f"equation at {left.start}", 0
+        variables.link(reader, slot, left, sides[0])
+        variables.link(reader, slot, right, sides[1])
+    return Term("rel", sides, sign)

@@ -1,0 +1,233 @@
+"""Names that the document defines: matching a use to its defining equations."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from derive.read.meaning import arrays, conditions, products, references, variables
+from derive.read.meaning.arrays import Array, Value
+from derive.read.meaning.context import Clause
+from derive.read.meaning.names import THETA, Name, is_reference
+from derive.read.meaning.trees import Unclear, bare, head, letter, name_node
+from derive.read.parse import show
+from derive.read.syntax import Node
+from derive.terms import Definition, Term, Variable, as_term, substitute
+from derive.terms.build import And, Eq, cases
+
+if TYPE_CHECKING:
+    from derive.read.meaning.reader import Reader
+
+# One letter for many densities: p(x) says nothing about p(y).
+OVERLOADED = frozenset({"p", "P", "q", "Pr", "\\mathbb{P}"})
+VALUES = "numbers given to variables"
+
+
+def same_object(one: Name, other: Name) -> bool:
+    """Whether two references with one label have the same shape."""
+    shapes = [(len(name.indices), len(name.args), name.bar, name.bold) for name in (one, other)]
+    if shapes[0] != shapes[1]:
+        return False
+    pairs = zip(map(letter, one.args), map(letter, other.args), strict=True)
+    return one.base not in OVERLOADED or all(
+        x.lower() == y.lower() or len(x) != 1 or len(y) != 1 or one.bar for x, y in pairs
+    )
+
+
+def clauses_for(reader: Reader, name: Name) -> tuple[Name, list[Clause]]:
+    """The clauses that define this use, and the use with any omitted arguments filled in."""
+    known = reader.context.definitions.get(name.label, ())
+    found = [clause for clause in known if same_object(clause.name, name)]
+    if not found and not name.args:
+        for clause in reversed(known):
+            filled = replace(name, args=clause.name.args, bar=clause.name.bar)
+            is_generic = all(map(is_reference, filled.args)) and name.base not in OVERLOADED
+            if is_generic and same_object(clause.name, filled) and not _is_other(reader, name):
+                return filled, [clause]
+    if not found and len(name.args) == 1 and letter(name.args[0]) == THETA:
+        shorter = replace(name, args=(), parameter=name.args[0])
+        return shorter, [clause for clause in known if same_object(clause.name, shorter)]
+    if any(clause.is_value for clause in found):
+        if reader.choose(VALUES, "not used", "used", local=True, informed="used") == "not used":
+            return name, [clause for clause in found if not clause.is_value]
+        if found[-1].paragraph < reader.context.paragraph - 2:
+            reader.doubt(f"the value given to {name.label} may no longer apply", name.node)
+    return name, found
+
+
+def _is_other(reader: Reader, name: Name) -> bool:
+    """A bare letter with a range of its own is not the function of that name."""
+    return reader.context.knows(name.label) and not reader.context.is_a(name.label, "function")
+
+
+def defined(reader: Reader, name: Name, clauses: list[Clause]) -> Value:
+    first = clauses[0].name
+    aliases = dict(reader.aliases)
+    policy = aliases.get(name.policy, name.policy) if name.policy else None
+    if policy and first.policy and policy != first.policy:
+        aliases[first.policy] = policy
+    holder = variables.holder_of(name)
+    if any(_is_vector(reader, node) for node in first.args):
+        return _inlined(reader, name, clauses[-1])
+    args = variables.arguments(reader, name, holder)
+    key = "definition", holder, name.bold, tuple(map(letter, first.args)), policy
+    with reader.setting("aliases", aliases):
+        symbol, shape = reader.once(key, lambda: _define(reader, key, holder, clauses))
+    if clauses[-1].section != reader.context.section:
+        reader.findings.note("distant", name.label)
+
+    def entry(*at: Term) -> Term:
+        return variables.at_parameter(reader, name, symbol(*args, *at), first.parameter)
+
+    return entry() if shape is None else Array(shape.rows, shape.columns, entry)
+
+
+def _is_vector(reader: Reader, node: Node) -> bool:
+    return is_reference(node) and reader.findings.has("entries", reader.name(node).key)
+
+
+def _inlined(reader: Reader, name: Name, clause: Clause) -> Value:
+    """A function of vectors, written out at its arguments."""
+    patterns, nodes = ((*each.indices, *each.args) for each in (clause.name, name))
+    if not _is_general(reader, clause):
+        raise Unclear(f"the definition of {name.label} is not understood", name.node)
+    values = {
+        reader.name(pattern).key: (
+            products.vector if _is_vector(reader, pattern) else references.argument
+        )(reader, node)
+        for pattern, node in zip(patterns, nodes, strict=True)
+        if pattern != node
+    }
+    with reader.binding(values):
+        return reader.read(clause.body)
+
+
+def _define(
+    reader: Reader, key: object, holder: str, clauses: list[Clause]
+) -> tuple[Definition, Array | None]:
+    last = clauses[-1].name
+    slots = (*last.indices, *last.args)
+    params = list(variables.slot_variables(reader, holder, len(last.indices), len(slots)))
+    general = [clause for clause in clauses if _is_general(reader, clause)]
+    if general:
+        # The parameters are the step's own variables, so that hidden mentions of them follow.
+        pattern = general[-1].name
+        for at, node in enumerate((*pattern.indices, *pattern.args)):
+            params[at] = _pattern_variable(reader, node, at < len(pattern.indices)).data
+            reader.findings.link((holder, at), params[at].name)
+    template = show(_generic(last)) if slots else ""
+    symbol = Definition(last.label, params=tuple(params), latex=template)
+    reader.keep(key, (symbol, None))
+    try:
+        branches = [_branch(reader, clause, params) for clause in clauses]
+    except Unclear:
+        reader.forget(key)
+        raise
+    if any(isinstance(body, Array) for _, body in branches):
+        return _define_array(symbol, branches[-1][1])
+    special = [(And(*tests), arrays.scalar(body)) for tests, body in branches if tests]
+    others = [arrays.scalar(body) for tests, body in branches if not tests]
+    if len(last.indices) == 2 and others and any(p.data == symbol for p in others[-1].walk()):
+        # A recursion over a span ends when the span is empty, at a value that may be unstated.
+        if not special and any(head(part) in ("\\sum", "\\prod") for part in reader.claimed):
+            reader.doubt(f"nothing says where the recursion for {last.label} ends")
+        special.append((params[1]() <= params[0](), _elsewhere(reader, last, params)))
+    if special and not others:
+        others = [_elsewhere(reader, last, params)]
+    symbol.define(cases(*special, otherwise=others[-1]) if special else others[-1])
+    return symbol, None
+
+
+def _generic(name: Name) -> Node:
+    """The reference with `#1`, `#2` in place of its indices and arguments."""
+    slots = {id(node): at for at, node in enumerate((*name.indices, *name.args), 1)}
+
+    def rewrite(node: Node) -> Node:
+        if id(node) in slots:
+            return name_node(f"#{slots[id(node)]}")
+        return Node(node.kind, node.text, tuple(map(rewrite, node.children)))
+
+    return rewrite(name.node)
+
+
+def _define_array(symbol: Definition, body: Value) -> tuple[Definition, Array]:
+    if not isinstance(body, Array):
+        raise Unclear(f"{symbol.name} is defined both as a number and as a vector")
+    at = [arrays.index(domain) for domain in body.domains]
+    symbol.params, symbol.latex = (*symbol.params, *(index.data for index in at)), ""
+    return symbol.define(body.entry(*at)), body
+
+
+def _elsewhere(reader: Reader, name: Name, params: list[Variable]) -> Term:
+    """The value where no clause applies."""
+    nodes = [name_node(f"#{at}") for at in range(len(params))]
+    count = len(name.indices)
+    blank = replace(name, indices=(*nodes[:count],), args=(*nodes[count:],), tags=(*name.tags, "?"))
+    with reader.binding({node.text: param() for node, param in zip(nodes, params, strict=True)}):
+        return arrays.scalar(variables.arbitrary(reader, blank))
+
+
+def _is_general(reader: Reader, clause: Clause) -> bool:
+    slots = (*clause.name.indices, *clause.name.args)
+    return len(set(slots)) == len(slots) and all(is_pattern(reader, node) for node in slots)
+
+
+def is_pattern(reader: Reader, node: Node) -> bool:
+    """Whether an argument of a defined name stands for any value."""
+    if not is_reference(node) or bare(node).kind == "word":
+        return False
+    name = reader.name(node)
+    return name.power is None and name.base != "\\infty"
+
+
+def _pattern_variable(reader: Reader, node: Node, is_index: bool) -> Term:
+    name = reader.name(node)
+    reader.process.claim_sort(name)
+    with reader.setting("is_counting", is_index and name.base != "\\lambda"):
+        return variables.variable(reader, name)
+
+
+def _branch(reader: Reader, clause: Clause, params: list[Variable]) -> tuple[list[Term], Value]:
+    """When a clause applies, and its value, both in terms of the parameters."""
+    name = clause.name
+    own: dict[str, Term] = {}
+    meanings: dict[Variable, Term] = {}
+    tests: list[Term] = []
+    for at, (node, param) in enumerate(zip((*name.indices, *name.args), params, strict=True)):
+        is_index = at < len(name.indices)
+        unknowns = [
+            part
+            for part in ([node] if is_pattern(reader, node) else _summands(node))
+            if is_pattern(reader, part) and reader.name(part).key not in own
+        ]
+        for part in unknowns:
+            own[reader.name(part).key] = _pattern_variable(reader, part, is_index)
+        with reader.binding(own), reader.setting("is_counting", is_index):
+            value = references.argument(reader, node)
+        if len(unknowns) > 1:
+            raise Unclear("an index of a definition mentions two new letters", node)
+        if not unknowns:
+            tests.append(Eq(param(), substitute(value, meanings)))
+            continue
+        # In G_{t:t+n} the second index is h, so n is h - t.
+        unknown = own[reader.name(unknowns[0]).key].data
+        rest = substitute(value, {**meanings, unknown: as_term(0)})
+        meanings[unknown] = param() if value.op == "sym" else param() - rest
+    with reader.binding(
+        {key: value for key, value in own.items() if not _may_be_vector(reader, key, name)}
+    ):
+        body = reader.read(clause.body)
+        guards = [conditions.condition(reader, guard) for guard in clause.guards]
+    tests += [substitute(guard, meanings) for guard in guards]
+    return tests, arrays.each(lambda term: substitute(term, meanings), body)
+
+
+def _may_be_vector(reader: Reader, key: str, name: Name) -> bool:
+    names = (reader.name(node) for node in name.args if is_reference(node))
+    return any(arg.key == key and variables.is_array(reader, arg) for arg in names)
+
+
+def _summands(node: Node) -> list[Node]:
+    node = bare(node)
+    added = (term for term in node.children if term.text == "+") if node.kind == "sum" else ()
+    return [bare(term.children[0]) for term in added]

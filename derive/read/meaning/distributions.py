@@ -1,0 +1,76 @@
+"""The common named distributions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from derive.read.meaning.trees import Unclear, factors, head, inside, items, split_given
+from derive.read.syntax import Node
+from derive.terms import Term
+from derive.terms.build import PI, Eq, binomial, cases, exp, factorial, sqrt
+from derive.terms.domains import COUNTS, NATURALS, POSITIVE, REALS, integers, interval, values
+
+if TYPE_CHECKING:
+    from derive.read.meaning.reader import Reader
+
+
+@dataclass(frozen=True)
+class Law:
+    domain: Term
+    density: Callable[[Term], Term]
+
+
+def _normal(mean: Term, variance: Term) -> Law:
+    return Law(REALS, lambda x: exp(-((x - mean) ** 2) / (2 * variance)) / sqrt(2 * PI * variance))
+
+
+_LAWS: dict[str, Callable[..., Law]] = {
+    "normal": _normal,
+    "bernoulli": lambda p: Law(values(0, 1), lambda x: cases((Eq(x, 1), p), otherwise=1 - p)),
+    "binomial": lambda n, p: Law(
+        integers(0, n), lambda k: binomial(n, k) * p**k * (1 - p) ** (n - k)
+    ),
+    "poisson": lambda rate: Law(NATURALS, lambda k: rate**k * exp(-rate) / factorial(k)),
+    "geometric": lambda p: Law(COUNTS, lambda k: p * (1 - p) ** (k - 1)),
+    "exponential": lambda rate: Law(POSITIVE, lambda x: rate * exp(-rate * x)),
+    "uniform": lambda low, high: Law(interval(low, high), lambda _: 1 / (high - low)),
+}
+_LETTERS = {
+    "\\mathcal{N}": "normal",
+    "N": "normal",
+    "gaussian": "normal",
+    "\\mathcal{U}": "uniform",
+}
+_LETTERS |= {"U": "uniform"}
+
+
+def family(node: Node) -> str | None:
+    """The distribution that a node such as `Bern` or `𝒩` names."""
+    text = head(node)
+    text = text.lower() if len(text) > 1 and "\\" not in text else text
+    abbreviated = [name for name in _LAWS if len(text) > 2 and name.startswith(text)]
+    return _LETTERS.get(text) or next(iter(abbreviated), None)
+
+
+def law(reader: Reader, name: str, nodes: list[Node]) -> Law:
+    parameters = [reader.number(node) for node in nodes]
+    if len(parameters) != _LAWS[name].__code__.co_argcount:
+        raise Unclear(f"the parameters of this {name} distribution are not understood")
+    if name == "normal" and parameters[1].op != "pow" and parameters[1].op != "num":
+        if reader.choose("a normal's second parameter", "variance", "deviation") == "deviation":
+            parameters[1] **= 2
+    if name in ("uniform", "geometric", "exponential"):
+        reader.notes[f"the {name} distribution has its usual support and parameters"] = None
+    return _LAWS[name](*parameters)
+
+
+def named_law(reader: Reader, node: Node) -> Law | None:
+    """The law that `Bern(p)` or `𝒩(· | μ, σ²)` stands for."""
+    first, *rest = factors(node)
+    name = family(first)
+    if name is None or len(rest) != 1 or rest[0].kind != "group":
+        return None
+    before, after = split_given(inside(rest[0]))
+    return law(reader, name, after or items(before))

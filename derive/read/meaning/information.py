@@ -1,0 +1,104 @@
+"""Entropy, mutual information and the Kullback-Leibler divergence."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from derive.read.meaning import expectations, functions, probability, products
+from derive.read.meaning.arrays import Value
+from derive.read.meaning.names import PI, is_reference
+from derive.read.meaning.stream import Stream
+from derive.read.meaning.trees import (
+    EMPTY,
+    Unclear,
+    bare,
+    factors,
+    head,
+    items,
+    letter,
+    name_node,
+    scripts,
+    split_given,
+)
+from derive.read.parse import show
+from derive.read.syntax import Node
+from derive.terms import Term, Variable
+from derive.terms.build import And, E, Eq, Sum
+
+if TYPE_CHECKING:
+    from derive.read.meaning.reader import Reader
+
+_ENTROPIES = ("H", "\\mathcal{H}", "\\mathbb{H}", "CE")
+
+
+def kind_of(node: Node, group: Node) -> str | None:
+    """ "KL", "H" or "I", if the name with this bracket is one of them."""
+    content = bare(group.children[0])
+    is_divergence = content.kind == "given" and content.text == "‖"
+    if "KL" in show(node).replace(" ", "") and (is_divergence or len(items(content)) == 2):
+        return "KL"
+    if is_divergence and letter(node) in ("D", "\\mathcal{D}") and scripts(node)[1] == EMPTY:
+        return "KL"
+    before, after = split_given(content)
+    firsts = [letter(factors(item)[0]) for item in (*items(before), *after)]
+    is_about_laws = all(first in ("p", "q", "P", "Q", PI) for first in firsts)
+    is_about_variables = all(len(first) == 1 and first.isupper() for first in firsts)
+    if head(node) in _ENTROPIES and firsts and (is_about_laws or is_about_variables):
+        return "H"
+    return "I" if head(node) == "I" and is_about_variables and len(items(before)) == 2 else None
+
+
+def read(reader: Reader, node: Node, stream: Stream) -> Value | None:
+    group = stream.bracket("()", "[]")
+    kind = kind_of(node, group) if group is not None and is_reference(node) else None
+    if group is None or kind is None:
+        return None
+    before, after = split_given(group.children[0])
+    nodes = items(before)
+    if kind == "KL" or letter(factors(nodes[0])[0]) in ("p", "q", "P", "Q", PI):
+        value = _of_laws(reader, kind, nodes + after)
+    else:
+        value = _of_variables(reader, kind, nodes, after)
+    return products.after_bracket(reader, value, stream.take())
+
+
+def _of_laws(reader: Reader, kind: str, nodes: list[Node]) -> Term:
+    if len(nodes) > 2:
+        raise Unclear("a divergence compares two distributions")
+    outcome = _outcome(reader, nodes[0])
+    laws = [expectations.law_of(reader, outcome, node) for node in nodes]
+    x, log = Variable(letter(outcome), laws[0].domain)(), functions.logarithm(reader, EMPTY)
+    p, q = laws[0].density(x), laws[-1].density(x)
+    return Sum(p * log(p / q), x) if kind == "KL" else -Sum(p * log(q), x)
+
+
+def _outcome(reader: Reader, law: Node) -> Node:
+    """The letter for what a distribution draws."""
+    first, *rest = factors(law)
+    label = reader.name(first).label if is_reference(first) else ""
+    own = [clause.name.args[:1] for clause in reader.context.definitions.get(label, ())]
+    calls = [*rest, *reader.findings.all("call " + label), reader.usage.calls.get(letter(first))]
+    drawn = [items(split_given(call.children[0])[0]) for call in calls if call and call.children]
+    for args in (*drawn[: len(rest)], *own, *drawn):
+        is_state = bool(args) and letter(args[0]).lower() == "s" and letter(first) == PI
+        if args and head(args[0]) not in ("", "\\cdot") and not is_state:
+            return args[0]
+    return name_node("a" if letter(first) == PI else "x")
+
+
+def _of_variables(reader: Reader, kind: str, nodes: list[Node], given: list[Node]) -> Term:
+    probability.mark_random(reader, Node("list", ",", (*nodes, *given)))
+    drawn = [reader.number(node) for node in (*nodes, *given)]
+    if not all(term.op == "sym" and not term.args for term in drawn):
+        raise Unclear("only single random variables may stand here")
+    xs = [Variable(term.data.name.lower(), term.data.domain)() for term in drawn]
+    events = [Eq(term, x) for term, x in zip(drawn, xs, strict=True)]
+    own, known, log = events[: len(nodes)], events[len(nodes) :], functions.logarithm(reader, EMPTY)
+    joint = E(And(*own), *known)
+    if kind == "I":
+        term = E(And(*events)) * log(joint / (E(own[0], *known) * E(own[1], *known)))
+    else:
+        term = -E(And(*events)) * log(joint)
+    for x in reversed(xs):
+        term = Sum(term, x)
+    return term

@@ -1,0 +1,216 @@
+r"""A reference to a symbol, taken apart: `\hat{A}_t^{(k)}`, `\pi_\theta(a \mid s)`, `x_i^2`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from derive.read.meaning.trees import (
+    EMPTY,
+    bare,
+    factors,
+    head,
+    inside,
+    items,
+    letter,
+    scripts,
+    split_given,
+)
+from derive.read.parse import show
+from derive.read.syntax import Node
+
+if TYPE_CHECKING:
+    from derive.read.meaning.usage import Usage
+
+THETA, PI, TAU = "\\theta", "\\pi", "\\tau"
+INDEX_LETTERS = frozenset("ijklmnth") | {"\\ell"}
+# Letters for the probability of anything, and for a transition.
+MAIN = frozenset({"p", "P", "Pr", "\\mathbb{P}", "Prob"})
+KERNELS = MAIN | {"T", "\\mathcal{P}", "\\mathcal{T}"}
+STARS = frozenset({"*", "\\star", "\\ast"})
+# Subscripts that name the weights of a learned function.
+WEIGHTS = frozenset({THETA, "\\phi", "\\psi", "\\omega"})
+POLICY_OWNERS = frozenset("VvQqAJdP") | {"\\rho", "\\eta", "\\mu", "\\mathcal{J}", "p", "r", "R"}
+
+
+@dataclass(frozen=True)
+class Name:
+    node: Node
+    base: str
+    bold: bool = False
+    primes: int = 0
+    # Scripts that are part of the name, such as `old` or a star.
+    tags: tuple[str, ...] = ()
+    indices: tuple[Node, ...] = ()
+    # The θ of `f_θ(x)` or `f(x; θ)`, and the π of `V^π`.
+    parameter: Node | None = None
+    policy: Node | None = None
+    power: Node | None = None
+    transposed: bool = False
+    args: tuple[Node, ...] = ()
+    # How many arguments stand before a conditioning bar.
+    bar: int | None = None
+
+    @property
+    def label(self) -> str:
+        """The name in LaTeX, without indices, arguments, θ or policy."""
+        tags = "_{" + ",".join(self.tags) + "}" if self.tags else ""
+        return self.base + "'" * self.primes + tags
+
+    @property
+    def key(self) -> str:
+        """The name with its indices, under which a sum or an expectation binds it."""
+        indices = ",".join(map(show, self.indices))
+        return f"{self.label}_{{{indices}}}" if indices else self.label
+
+    @property
+    def is_plain(self) -> bool:
+        return not (self.indices or self.args or self.power or self.transposed)
+
+    def called(self, group: Node) -> Name:
+        """The name applied to the content of a bracket."""
+        content = bare(group.children[0])
+        before, after = split_given(content)
+        args, bar = [*items(before), *after], len(items(before)) if after else None
+        tags, parameter, policy = self.tags, self.parameter, self.policy
+        kept: list[Node] = []
+        for at, arg in enumerate(args):
+            if letter(arg) == PI and is_reference(arg):
+                weights = scripts(arg)[1]
+                if letter(weights) == THETA and not at:
+                    kept.append(weights)
+                elif not at or bar is not None:
+                    policy = arg
+                continue
+            if at and letter(arg) in WEIGHTS and is_reference(arg):
+                parameter = arg
+                tags += () if letter(arg) == THETA else (show(arg),)
+            else:
+                kept.append(arg)
+        bar = bar if bar is not None and bar < len(kept) else None
+        span = Node("product", "", (self.node, group), self.node.start, group.end)
+        return replace(
+            self, node=span, tags=tags, parameter=parameter, policy=policy, args=(*kept,), bar=bar
+        )
+
+
+def is_reference(node: Node) -> bool:
+    return bool(head(node))
+
+
+def kind(node: Node) -> str:
+    """ "s", "a", "r" or "τ" for a state, an action, a reward or a trajectory, and else "?"."""
+    text = letter(node).removeprefix("\\tilde{").removeprefix("\\hat{").rstrip("}")
+    return "τ" if text == TAU else text.lower() if text.lower() in ("s", "a", "r") else "?"
+
+
+def read_name(node: Node, usage: Usage) -> Name:
+    """The reference that a name with its primes and scripts makes."""
+    core, sub, sup = scripts(node)
+    if core.kind == "script":  # {V^\pi}^2
+        return replace(read_name(core, usage), power=sup)
+    primes = 0
+    while core.kind == "prime":
+        core, primes = bare(core.children[0]), primes + 1
+    if core.kind == "script":  # {s_t}'
+        return replace(read_name(core, usage), primes=primes)
+    name = Name(node, letter(core), core.text.startswith("\\mathbf"), primes)
+    for item in _script_items(sub):
+        name = _with_subscript(name, item, usage)
+    return name if sup == EMPTY else _with_superscript(name, sup, usage)
+
+
+def _script_items(script: Node) -> list[Node]:
+    """`ij`, `i,j` and `t:h` all hold two items."""
+    found: list[Node] = []
+    for item in items(script):
+        parts = factors(item)
+        if item.kind == "span":
+            found += map(bare, item.children)
+        elif len(parts) in (2, 3) and all(letter(part) in _PAIRED for part in parts):
+            found += parts
+        else:
+            found.append(item)
+    return found
+
+
+_PAIRED = INDEX_LETTERS | {"s", "a", "p", "q"}
+
+
+def _with_subscript(name: Name, item: Node, usage: Usage) -> Name:
+    text = letter(item)
+    if text == PI and name.base in POLICY_OWNERS:
+        return replace(name, policy=item)
+    is_critic_weight = text == "w" and name.base in ("V", "Q", "v", "q", "\\hat{V}", "\\hat{Q}")
+    if (text in WEIGHTS or is_critic_weight) and name.base not in (THETA, "\\sigma", "\\mu"):
+        tags = name.tags + (() if text == THETA else (show(item),))
+        return replace(name, parameter=item, tags=tags)
+    if text == THETA and name.base != THETA:
+        return replace(name, parameter=item)
+    if item.kind == "relation" and bare(item.children[0]) == EMPTY:  # a_{<t}
+        return replace(
+            name, tags=(*name.tags, item.text), indices=(*name.indices, item.children[1])
+        )
+    if _is_index(name, item, usage):
+        return replace(name, indices=(*name.indices, item))
+    return replace(name, tags=(*name.tags, _tag(item)))
+
+
+def _is_index(name: Name, item: Node, usage: Usage) -> bool:
+    text = letter(item)
+    if item.kind == "word" or text in STARS:
+        return False
+    if item.kind == "product":
+        return item.children[0].kind == "number" or bool(head(item.children[0]) in ("min", "max"))
+    if not text:
+        return True
+    is_count = text.isupper() and len(text) == 1 and name.base in usage.indexed
+    return text in INDEX_LETTERS or text in usage.summed or is_count
+
+
+def _tag(item: Node) -> str:
+    if letter(item) in STARS:
+        return "*"
+    parts = factors(item)
+    if all(part.kind in ("name", "word") for part in parts):
+        return "".join(part.text for part in parts)
+    return show(item)
+
+
+def _with_superscript(name: Name, sup: Node, usage: Usage) -> Name:
+    text = letter(sup)
+    if is_transpose(sup) and (text != "T" or name.bold or name.label in usage.arrays):
+        return replace(name, transposed=True)
+    if text in STARS or sup.kind == "word" or factors(sup)[0].kind == "word" and _is_title(sup):
+        return replace(name, tags=(*name.tags, _tag(sup)))
+    first, *others = items(sup) or [sup]
+    if letter(first) == PI and name.base in POLICY_OWNERS:
+        return replace(name, policy=first, tags=name.tags + tuple(map(_tag, others)))
+    if text == THETA and name.base in POLICY_OWNERS | {PI} and usage.is_rl and name.base != "p":
+        return replace(name, parameter=sup)
+    if sup.kind == "group" and sup.text == "()" and name.base != "e":
+        content = inside(sup)
+        is_count = content.kind in ("name", "number") or name.indices
+        if is_count or name.base in (TAU, THETA):
+            return replace(name, indices=(*name.indices, content), tags=(*name.tags, "()"))
+    is_sample = name.base == TAU or (usage.is_rl and name.base in "sar" and bool(name.indices))
+    if (is_sample and text in INDEX_LETTERS) or (name.base in _KERNELS and text == "a"):
+        return replace(name, indices=(*name.indices, sup))
+    if (name.base, show(sup)) in usage.titled:
+        if text in INDEX_LETTERS or text == "\\lambda" or sup.kind == "sum":
+            return replace(name, tags=(*name.tags, "^"), indices=(*name.indices, sup))
+        return replace(name, tags=(*name.tags, _tag(sup)))
+    if (name.base, "^") in usage.titled and name.indices:
+        return replace(name, tags=(*name.tags, "^"), indices=(*name.indices, sup))
+    return replace(name, power=sup)
+
+
+_KERNELS = frozenset({"P", "p", "R", "\\mathcal{P}", "\\mathcal{R}"})
+
+
+def _is_title(sup: Node) -> bool:
+    return head(factors(sup)[0]) not in ("log", "ln", "exp", "sin", "cos", "min", "max")
+
+
+def is_transpose(sup: Node) -> bool:
+    return sup.kind in ("name", "word") and sup.text in ("\\top", "T", "\\intercal", "\\mathsf{T}")

@@ -1,0 +1,372 @@
+"""Reinforcement-learning notation: which part of the decision process a name stands for."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from derive.read.meaning import conditions, histories, probability, references, variables
+from derive.read.meaning.arrays import Value, each
+from derive.read.meaning.mdp import ACTIONS, REWARDS, STATES, Model
+from derive.read.meaning.names import KERNELS, PI, TAU, THETA, Name, is_reference, kind
+from derive.read.meaning.trees import (
+    EMPTY,
+    NotAClaim,
+    Unclear,
+    bare,
+    head,
+    is_constant,
+    letter,
+    name_node,
+)
+from derive.read.syntax import Node
+from derive.terms import Function, Symbol, Term, Variable, as_term
+from derive.terms.build import E, Eq, PathSum, Sum, cases
+from derive.terms.domains import PROBABILITY, REALS, finite_set
+
+if TYPE_CHECKING:
+    from derive.read.meaning.reader import Reader
+
+CRITIC = "a bare V or Q is"
+_REWARDS = frozenset({"r", "R", "\\mathcal{R}"})
+_STARTS = KERNELS | {"\\rho", "\\mu", "d", "\\nu"}
+_TIMES = frozenset("thTH")
+TRAJECTORIES = finite_set("\\mathcal{T}")
+
+
+class Process:
+    def __init__(self, reader: Reader) -> None:
+        self.reader, self.findings, self.model = reader, reader.findings, Model(reader)
+        self.is_on = reader.usage.is_rl
+
+    def claim_sort(self, name: Name, is_bound: bool = False) -> None:
+        sort = {"s": STATES, "a": ACTIONS, "τ": TRAJECTORIES}.get(kind(name.node))
+        if is_bound and name.base == "r":
+            sort = REWARDS
+        if self.is_on and sort is not None:
+            self.findings.offer(name.key, sort, variables.KNOWN)
+
+    def named_set(self, node: Node) -> Term | None:
+        return {"\\mathcal{S}": STATES, "\\mathcal{A}": ACTIONS}.get(head(node))
+
+    def usual_times(self) -> tuple[Node, Node]:
+        ranges = self.reader.usage.horizons
+        return ranges[0] if ranges else (Node("number", "0"), name_node("T"))
+
+    def time_node(self, name: Name) -> Node | None:
+        """The index of a name that counts time, if it has one."""
+        if not self.is_on or not name.indices or set(name.tags) - {"()"}:
+            return None
+        for index in name.indices:
+            if any(head(part) in _TIMES for part in index.walk()):
+                return index
+        is_state = kind(name.node) == "s"
+        if len(name.indices) == 1 and not name.tags and (is_state or self.findings.has("timed")):
+            return name.indices[0]
+        is_numbered = is_constant(name.indices[0]) and bool(self.reader.usage.reward_times)
+        return name.indices[0] if is_numbered and not name.tags else None
+
+    def time(self, name: Name) -> Term | None:
+        node = self.time_node(name)
+        if node is None:
+            return None
+        others = [index for index in name.indices if index is not node]
+        if any(head(index) in self.reader.bound for index in others):
+            raise NotAClaim("estimate", "an average over sampled trajectories")
+        if others and "()" not in name.tags and letter(others[0]) not in ("i", "n"):
+            return None
+        if node.text == "0":
+            self.findings.note("time zero")
+        self.findings.note("timed")
+        time = self.reader.integer(node)
+        variables.link(self.reader, ("time", 0), node, time)
+        return time
+
+    def is_random(self, name: Name) -> bool:
+        """Whether the name is an outcome of the process, such as S_t or G_t."""
+        is_outcome = kind(name.node) in "sar" or name.base == "G"
+        is_path = name.base == TAU and self.findings.has("timed")
+        return self.is_on and (is_path or (is_outcome and self.time_node(name) is not None))
+
+    def counterpart(self, node: Node) -> Term | None:
+        """The random variable that `s_t` names, even where a sum has bound that name."""
+        name = self.reader.name(node) if is_reference(node) else None
+        if name is None or kind(node) not in "sar" or (time := self.time(name)) is None:
+            return None
+        self.findings.note("process")
+        return {"s": self.model.state, "a": self.model.act, "r": self.model.reward_at}[kind(node)](
+            time
+        )
+
+    def outcome(self, name: Name) -> Term | None:
+        """A state, an action or a trajectory, as an argument."""
+        which, model = kind(name.node), self.model
+        if not self.is_on or which not in "saτ":
+            return None
+        if which == "τ" and self.findings.has("timed"):
+            return self._trajectory(name)
+        if which != "τ" and not name.primes and (time := self.time(name)) is not None:
+            return (model.state if which == "s" else model.act)(time)
+        if name.indices and (which != "τ" or head(name.indices[0]) in self.reader.bound):
+            if self.findings.has("random", name.label):
+                return None
+            self.claim_sort(replace(name, indices=()))
+            self.findings.note("sampled")
+            with self.reader.setting("is_opaque", True):
+                value = variables.arbitrary(self.reader, replace(name, bold=False))
+        else:
+            name = replace(name, indices=(), tags=()) if which == "τ" else name
+            self.claim_sort(name)
+            value = variables.variable(self.reader, name)
+        assert isinstance(value, Term)
+        self.reader.unexplained.pop(value.data, None)
+        return value
+
+    def _trajectory(self, name: Name) -> Term:
+        self.findings.note("paths")
+        ends = [index for index in name.indices if index != EMPTY]
+        if len(name.indices) == 2 and (name.indices[0] == EMPTY or is_constant(name.indices[0])):
+            until = self.reader.integer(ends[-1])
+            return self.model.history(until, until)
+        if any(head(index) in self.reader.bound for index in ends):
+            raise NotAClaim("estimate", "an average over sampled trajectories")
+        if len(name.indices) == 2:
+            raise Unclear("this part of a trajectory is not understood", name.node)
+        return self.model.history(self.model.last + 1, self.model.last)
+
+    def over_paths(self, body: Value) -> Value:
+        self.findings.note("paths")
+        self.findings.note("process")
+        chance = self.model.path_probability(self.model.pi)
+        return each(lambda term: PathSum(term, chance), body)
+
+    def known(self) -> list[Term]:
+        """What enclosing sums have fixed, as conditions for an expectation over the process."""
+        fixed = [
+            (self.counterpart(self.reader.bound[key]), self.reader.bound[key.removeprefix("node ")])
+            for key in self.reader.bound
+            if key.startswith("node ")
+        ]
+        return [Eq(drawn, value) for drawn, value in fixed if drawn is not None]
+
+    def standard(self, name: Name) -> Value | None:
+        if not self.is_on:
+            return None
+        if not name.args and name.base in KERNELS | _REWARDS and len(name.indices) > 1:
+            shape = "".join(map(kind, name.indices))
+            if shape in ("ss", "ssa"):  # P_{ss'}^a
+                s, s_next, *a = name.indices
+                args = (s_next, s, *a) if name.base in KERNELS else (s, *a, s_next)
+                name = replace(name, indices=(), args=args, bar=int(name.base in KERNELS) or None)
+        if any(map(conditions.is_condition, name.args)):
+            return None
+        kinds = [self._kind(arg) for arg in name.args]
+        shape = "".join(kinds[: name.bar]) + ("|" + "".join(kinds[name.bar :]) if name.bar else "")
+        readers = self._path, self._policy, self._kernel, self._reward, self._value, self._objective
+        return next((v for read in readers if (v := read(name, shape)) is not None), None)
+
+    def _kind(self, arg: Node) -> str:
+        arg = bare(arg)
+        if arg.kind == "product" and letter(arg.children[0]) in (PI, "\\mu"):
+            return "a"
+        return {"b": "a", "x": "?"}.get(letter(arg), kind(arg))
+
+    def _args(self, name: Name, order: str = "") -> list[Term]:
+        nodes = (
+            sorted(name.args, key=lambda arg: order.find(self._kind(arg))) if order else name.args
+        )
+        for node in filter(is_reference, nodes):
+            sort = {"s": STATES, "a": ACTIONS, "r": REWARDS}[self._kind(node)]
+            self.findings.offer(self.reader.name(node).key, sort, variables.KNOWN)
+        return [references.argument(self.reader, node) for node in nodes]
+
+    def policy_of(self, name: Name) -> Symbol:
+        """The policy behind `π_θ`, `P(τ; θ)` or `ρ^π`."""
+        if name.policy is not None:
+            return self.model.policy(name.policy)
+        if name.base == THETA:
+            return self.model.policy(name.node)
+        is_path_law = name.base in KERNELS or (name.base == "\\rho" and name.parameter is not None)
+        return self.model.policy_named(replace(name, base=PI, tags=()) if is_path_law else name)
+
+    def _path(self, name: Name, shape: str) -> Value | None:
+        if shape not in ("τ", "τ|?") or name.indices:
+            return None
+        is_return = name.base in _REWARDS | {"G"} and not name.tags
+        if not is_return and not probability.is_law(self.reader, name) and name.base != "\\rho":
+            return None
+        if not self.findings.has("timed"):
+            tau = references.argument(self.reader, name.args[0])
+            return self.abstract_return(tau) if is_return else self.abstract_law(name, tau)
+        self._trajectory(self.reader.name(name.args[0]))
+        return (
+            self.path_return() if is_return else self.model.path_probability(self.policy_of(name))
+        )
+
+    def abstract_return(self, tau: Term) -> Term:
+        symbol = Function("R", REALS, (Variable(TAU, TRAJECTORIES),))
+        return self.reader.once("return", lambda: symbol)(tau)
+
+    def abstract_law(self, name: Name, tau: Term) -> Term:
+        """The probability of a trajectory, where the step never looks inside one."""
+        reader = self.reader
+        owner = reader.name(name.policy) if name.policy is not None else name
+        is_main = owner.base in KERNELS | {PI} or (owner.base == "\\rho" and owner.parameter)
+        label = "P" + owner.label.removeprefix(owner.base) if is_main else owner.label
+        theta = (variables.parameter(reader, name_node(THETA)),) if label == "P" else ()
+        symbol = Function(label, PROBABILITY, (Variable(TAU, TRAJECTORIES),), "", theta, 1)
+        return variables.at_parameter(
+            reader, owner, reader.once(("path", label), lambda: symbol)(tau)
+        )
+
+    def path_return(self) -> Term:
+        """R(τ): the rewards' sum if the step has rewards, and else any function of the path."""
+        model = self.model
+        if self.findings.has("rewarded"):
+            self.findings.note("process")
+            return model.returns(as_term(model.start))
+        symbol = Function("R", REALS, (Variable(TAU, finite_set("tuples")),))
+        return self.reader.once("return", lambda: symbol)(model.history(model.last + 1, model.last))
+
+    def _policy(self, name: Name, shape: str) -> Value | None:
+        is_pi = PI in name.base
+        if shape == "s" and is_pi:
+            return self.model.action(name, *self._args(name))
+        if shape == "a|s" or (is_pi and shape in ("sa", "as")):
+            self.findings.note("call " + PI, references.call_of(name))
+            return self.policy_of(name)(*self._args(name, "as"))
+        return None
+
+    def _kernel(self, name: Name, shape: str) -> Value | None:
+        model = self.model
+        if shape == "s" and name.base in _STARTS:
+            state = self.reader.name(name.args[0])
+            is_first = [index.text for index in (*name.indices, *state.indices)][:1] == [
+                str(model.start)
+            ]
+            if name.policy is not None and not name.indices:
+                return model.occupancy(model.policy(name.policy), *self._args(name))
+            is_first |= name.base == "\\mu" and self.findings.has("timed") and not state.indices
+            return model.initial(*self._args(name)) if is_first else None
+        if name.base not in KERNELS or name.tags or name.indices:
+            return None
+        if shape in ("s|sa", "s|as", "sas", "s|s", "sr|sa", "rs|sa") and not self._is_next(name):
+            return None
+        if shape == "sas":
+            s, a, s_next = self._args(name)
+            return model.dynamics(s_next, s, a)
+        if shape == "s|s":
+            s_next, s = self._args(name)
+            a = Variable("a", ACTIONS)()
+            return Sum(model.policy(name.policy)(a, s) * model.dynamics(s_next, s, a), a)
+        if shape not in ("s|sa", "s|as", "sr|sa", "rs|sa", "r|sa"):
+            return None
+        given = self._args(replace(name, args=name.args[name.bar :]), "sa")
+        drawn = self._args(replace(name, args=name.args[: name.bar]), "sr")
+        if shape.startswith("s|"):
+            return model.dynamics(*drawn, *given)
+        self.findings.note("reward arity", 0)
+        s_next = drawn[0] if len(drawn) == 2 else Variable("s'", STATES)()
+        joint = model.dynamics(s_next, *given) * model.reward_law(drawn[-1], *given, s_next)
+        return joint if len(drawn) == 2 else Sum(joint, s_next)
+
+    def _is_next(self, name: Name) -> bool:
+        """Whether the two states of a transition are one step apart, where both have a time."""
+
+        states = [self.reader.name(arg) for arg in name.args if kind(arg) == "s"]
+        times = [self.time(state) for state in states]
+        return None in times or abs(histories.moment(times[0]) - histories.moment(times[1])) == 1
+
+    def _reward(self, name: Name, shape: str) -> Value | None:
+        if name.base not in _REWARDS | {"G"} or name.primes or name.parameter:
+            return None
+        if shape in ("s", "sa", "sas") and name.base != "G" and not name.tags:
+            self.findings.note("reward arity", len(shape))
+            self.findings.note("rewarded")
+            return self.model.expected_reward(*self._args(name), policy=name.policy)
+        if shape or (len(name.indices) > 1 and not name.tags) or (name.base == "G" and name.tags):
+            return None
+        time = self.time(name)
+        if time is None:
+            return None
+        self.findings.note("rewarded")
+        return self.model.returns(time) if name.base == "G" else self.model.reward_at(time)
+
+    def _value(self, name: Name, shape: str) -> Value | None:
+        reader, model = self.reader, self.model
+        which = name.base.removeprefix("\\mathcal{").rstrip("}").upper()
+        if which not in ("V", "Q", "A") or name.primes or set(name.tags) - {"*", "\\gamma"}:
+            return None
+        is_true = name.policy is not None or "*" in name.tags
+        if not name.args and is_true:
+            reader.doubt(f"{name.base} is written without its arguments", name.node)
+            args = (name_node("s"), name_node("a"))[: 1 + (which != "V")]
+            name, shape = replace(name, args=args), "sa"[: len(args)]
+        if shape != ("s" if which == "V" else "sa"):
+            return None
+        if name.indices and (not is_true or self.time_node(name) is None or len(name.indices) > 1):
+            return None
+        policy = name.policy or name.parameter
+        if not is_true:
+            options = ("any function", "the policy's value", "the optimal value")
+            is_any = reader.context.is_a(name.label, "arbitrary")
+            answer = (
+                options[0]
+                if is_any
+                else reader.choose(CRITIC, *options, unusual=1, informed=options[1])
+            )
+            if answer == options[0]:
+                self.findings.note("critic", name.label)
+                return None
+            name = replace(name, tags=("*",)) if answer == options[2] else name
+        self.findings.note("rewarded")
+        time = self.time(name)
+        if time is not None:
+            self.findings.note("timed value")
+        elif is_reference(name.args[0]):
+            time = self.time(reader.name(name.args[0]))
+        args = self._args(name)
+        is_optimal = "*" in name.tags or (policy is not None and "*" in reader.name(policy).tags)
+
+        def value(*at: Term) -> Term:
+            return (
+                model.optimal(time, *at)
+                if is_optimal
+                else model.value(model.policy(policy), time, *at)
+            )
+
+        return value(*args) - value(args[0]) if which == "A" else value(*args)
+
+    def _objective(self, name: Name, shape: str) -> Value | None:
+        """J, where the text has not said what it is: the expected return."""
+        is_of_policy = all(letter(arg) == THETA for arg in name.args) and len(name.args) < 2
+        if name.base not in ("J", "\\mathcal{J}") or name.tags or name.indices or not is_of_policy:
+            return None
+        owner = replace(name, base="P", parameter=name.args[0] if name.args else name.parameter)
+        if self.findings.has("timed") or self.findings.has("process"):
+            self.findings.note("process")
+            self.reader.doubt("the text does not say which return J measures", name.node)
+            return E(self.path_return(), law=self.model.law(self.policy_of(owner)))
+        if not self.findings.has("mentions", TAU):
+            return None
+        tau = Variable(TAU, TRAJECTORIES)()
+        return Sum(self.abstract_law(owner, tau) * self.abstract_return(tau), tau)
+
+    def ended(self, name: Name, value: Value) -> Value:
+        """A critic, which by convention may be zero once the episode is over."""
+        is_critic = name.base.lower().strip("}")[-1:] in ("v", "q") and bool(name.args)
+        if (
+            not self.is_on
+            or not is_critic
+            or kind(name.args[0]) != "s"
+            or not isinstance(value, Term)
+        ):
+            return value
+        if self.findings.has("critic", name.label) or name.parameter is not None:
+            self.reader.unexplained.pop(value.data, None)
+        time = self.time(self.reader.name(name.args[0]))
+        if time is None or not self.findings.all("time range") or not self.model.is_finite:
+            return value
+        if self.reader.choose("a critic at the end is", "anything", "zero") == "anything":
+            return value
+        return cases((time > self.model.last, 0), otherwise=value)

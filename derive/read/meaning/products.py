@@ -1,0 +1,248 @@
+"""Juxtaposition: which factors multiply, which apply a function, and how far each operator goes."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from derive.read.meaning import (
+    arrays,
+    binders,
+    derivatives,
+    ellipsis,
+    expectations,
+    functions,
+    information,
+    references,
+)
+from derive.read.meaning.arrays import Array, Value, each
+from derive.read.meaning.names import Name, is_reference, is_transpose
+from derive.read.meaning.stream import Stream
+from derive.read.meaning.trees import (
+    EMPTY,
+    Unclear,
+    bare,
+    factors,
+    head,
+    inside,
+    letter,
+    scripts,
+)
+from derive.read.meaning.trees import product as product_node
+from derive.read.syntax import Node
+from derive.terms import Term, as_term
+from derive.terms.build import EULER, At, exp
+
+if TYPE_CHECKING:
+    from derive.read.meaning.reader import Reader
+
+
+def product(reader: Reader, nodes: list[Node]) -> Value:
+    if not nodes:
+        raise Unclear("an operator has nothing to act on")
+    stream = Stream(nodes)
+    if len(nodes) > 1 and nodes[0].kind == "number":
+        reader.findings.note("doubled", nodes[1].start)
+    value = _factor(reader, stream)
+    while stream:
+        node = stream.next
+        if scripts(node)[0].kind == "bar":
+            value = evaluated_at(reader, value, *scripts(stream.take())[1:])
+        elif node.kind != "operator":
+            value = arrays.multiply(value, _factor(reader, stream))
+        elif stream.take().text == "*":
+            value = arrays.multiply(value, _factor(reader, stream), is_dot=True)
+        elif node.text == "/":
+            value = each(lambda x, y: x / y, value, _denominator(reader, stream))
+        elif node.text == "⊙":
+            value = each(lambda x, y: x * y, value, _factor(reader, stream))
+        else:
+            raise Unclear("a composition of functions is not supported", node)
+    return value
+
+
+def _denominator(reader: Reader, stream: Stream) -> Value:
+    start = stream.next.start
+    value = _factor(reader, stream)
+    if is_simple(stream.next):
+        reach = reader.choose(f"the denominator at {start}", "all", "one factor", local=True)
+        while reach == "all" and is_simple(stream.next):
+            value = arrays.multiply(value, _factor(reader, stream))
+    return value
+
+
+def is_simple(node: Node) -> bool:
+    """Whether a factor continues a run such as `2σ²`, where an operator would end it."""
+    if scripts(node)[0].kind in ("operator", "empty", "bar") or derivatives.starts(node):
+        return False
+    return bare(scripts(node)[0]).kind != "word" and head(node) not in _OPERATORS
+
+
+_OPERATORS = frozenset({"\\sum", "\\prod", "\\int", "\\mathbb{E}"})
+
+
+def _factor(reader: Reader, stream: Stream) -> Value:
+    if not stream:
+        raise Unclear("an operator has nothing to act on")
+    if ellipsis.is_ahead(stream.nodes):
+        return ellipsis.progression(reader, "prod", split(reader, stream.take_rest()))
+    return factor(reader, stream)
+
+
+def split(reader: Reader, nodes: list[Node]) -> list[Node]:
+    """The nodes, grouped so that each group is one factor."""
+    stream, groups = (
+        Stream([node for node in nodes if node.text != "*" or node.kind != "operator"]),
+        [],
+    )
+    while stream:
+        before = list(stream.nodes)
+        if stream.next.kind == "dots":
+            stream.take()
+        else:
+            factor(reader, stream)
+        groups.append(product_node(before[: len(before) - len(stream.nodes)]))
+    return groups
+
+
+def factor(reader: Reader, stream: Stream) -> Value:
+    """One factor, with the arguments or the operand that it takes."""
+    if not stream:
+        raise Unclear("an operator has nothing to act on")
+    node = stream.take()
+    try:
+        for read in (
+            binders.read,
+            derivatives.read,
+            expectations.read,
+            information.read,
+            functions.read,
+        ):
+            if (value := read(reader, node, stream)) is not None:
+                return value
+        if is_reference(node):
+            return _named(reader, reader.name(node), stream)
+        if node.kind == "script":
+            return _scripted(reader, *scripts(node))
+        if node.kind == "prime":
+            return derivatives.primed(reader, node)
+        return reader.read(node)
+    except Unclear as unclear:
+        unclear.node = unclear.node or node
+        raise
+
+
+def _named(reader: Reader, name: Name, stream: Stream) -> Value:
+    if name.base.endswith("@") and stream:  # pass@k
+        return references.reference(reader, replace(name, args=(stream.take(),)))
+    group = stream.bracket("()")
+    if group is None or not references.is_function(reader, name, group):
+        return raised(reader, name, references.reference(reader, name))
+    value = raised(reader, name, references.reference(reader, name.called(group)))
+    return after_bracket(reader, value, stream.take())
+
+
+def raised(reader: Reader, name: Name, value: Value) -> Value:
+    if name.transposed:
+        if not isinstance(value, Array):
+            reader.findings.note("array", name.key if name.indices else name.base)
+        return arrays.transpose(value)
+    return value if name.power is None else power(reader, value, name.power)
+
+
+def after_bracket(reader: Reader, value: Value, bracket: Node) -> Value:
+    """Apply the scripts that a call's closing bracket carries."""
+    _, sub, sup = scripts(bracket)
+    if sub != EMPTY:
+        value = _entry(reader, value, sub)
+    return value if sup == EMPTY else power(reader, value, sup)
+
+
+def _entry(reader: Reader, value: Value, sub: Node) -> Term:
+    at = factors(sub) if bare(sub).kind == "product" else bare(sub).children or [sub]
+    at = [sub] if bare(sub).kind not in ("product", "list") else at
+    if not isinstance(value, Array) or len(at) != len(value.domains):
+        raise Unclear("a subscript on a bracket is not understood", sub)
+    for node in at:
+        reader.findings.link(("dimension", 0), letter(node))
+    return value.entry(*map(reader.integer, at))
+
+
+def power(reader: Reader, base: Value, sup: Node) -> Value:
+    if is_transpose(sup) and (sup.text != "T" or isinstance(base, Array)):
+        if not isinstance(base, Array):
+            raise Unclear("what is transposed is not known to be a vector or a matrix", sup)
+        return arrays.transpose(base)
+    with reader.setting("is_counting", False):
+        exponent = reader.read(sup)
+    if isinstance(base, Array):
+        return arrays.power(base, arrays.scalar(exponent))
+    if (
+        sup.text == "T"
+        and not reader.findings.has("integer", "T")
+        and "T" not in reader.usage.counts
+    ):
+        reader.doubt("T may be a power or a transpose", sup)
+    if base == as_term(-1):
+        reader.integer(sup)
+    return each(exp if base == EULER else lambda x: base**x, exponent)
+
+
+def _scripted(reader: Reader, base: Node, sub: Node, sup: Node) -> Value:
+    if (base.kind, base.text) == ("group", "‖‖"):
+        value: Value = norm(reader, base.children[0], sub.text)
+    elif is_transpose(sup) and sup.text != "T":
+        value = vector(reader, base)
+    elif base.text == "[]" and sub != EMPTY and (sup != EMPTY or sub.kind == "relation"):
+        return evaluated_at(reader, reader.read(base), sub, sup)
+    elif sub != EMPTY:
+        value = _entry(reader, reader.read(base), sub)
+    else:
+        value = reader.read(base)
+    return value if sup == EMPTY else power(reader, value, sup)
+
+
+def vector(reader: Reader, node: Node) -> Value:
+    """Something that the notation around it shows to be a vector."""
+    value, content = reader.read(node), inside(node)
+    if not isinstance(value, Array):
+        terms = (
+            [term.children[0] for term in content.children] if content.kind == "sum" else [content]
+        )
+        for term in terms:
+            names = [part for part in factors(term) if is_reference(part)]
+            if names:
+                name = reader.name(names[-1])
+                reader.findings.note("array", name.key if name.indices else name.base)
+    return value
+
+
+def norm(reader: Reader, content: Node, order: str) -> Term:
+    value = vector(reader, content)
+    if not isinstance(value, Array):
+        raise Unclear("a norm is taken of something that is not known to be a vector", content)
+    return arrays.norm(value, order)
+
+
+def evaluated_at(reader: Reader, value: Value, sub: Node, sup: Node) -> Value:
+    """`F|_{x=a}`, or the difference `F|_a^b`."""
+    if sub.kind == "relation" and sub.text == "=":
+        target = reader.number(sub.children[0])
+    elif targets := reader.findings.all("differential"):
+        target = reader.number(targets[-1])
+    else:
+        raise Unclear("the variable that takes this value is not named", sub)
+    if target.op != "sym" or target.args:
+        raise Unclear("only a single variable can be given a value here", sub)
+    ends = [
+        end.children[1] if end.kind == "relation" else end for end in (sup, sub) if end != EMPTY
+    ]
+
+    def at(term: Term, end: Node) -> Term:
+        point = reader.number(end)
+        is_far = any(part.text == "\\infty" for part in end.walk())
+        return Term("limit", (target, point, term), "") if is_far else At(term, target, point)
+
+    if len(ends) == 1:
+        return each(lambda term: at(term, ends[0]), value)
+    return each(lambda term: at(term, ends[0]) - at(term, ends[1]), value)

@@ -1,0 +1,110 @@
+"""From two syntax trees to a step, in as many passes as it takes to learn what each letter is."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from derive.read.meaning import arrays, conditions
+from derive.read.meaning.context import Context
+from derive.read.meaning.findings import Findings
+from derive.read.meaning.reader import Reader
+from derive.read.meaning.trees import Unclear
+from derive.read.meaning.usage import Usage
+from derive.read.syntax import Node
+from derive.terms import Definition, Step, Term, Variable, unfold
+from derive.terms.domains import is_finite
+from derive.terms.term import BINDERS
+
+MAX_PASSES = 7
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A relation as written, with all that the document has said before it."""
+
+    left: Node
+    relation: str
+    right: Node
+    context: Context
+    usage: Usage
+    exact: bool = False
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A claim under some answers: its step, or why it has none. The reader holds what was asked."""
+
+    reader: Reader
+    step: Step | None
+    obstacle: Unclear | None = None
+
+
+def read_claim(claim: Claim, answers: Mapping[str, str]) -> Reading:
+    findings = Findings()
+    for _ in range(MAX_PASSES):
+        reader = Reader(claim.context, claim.usage, answers, findings)
+        try:
+            reading = Reading(reader, _step(reader, claim))
+        except Unclear as obstacle:
+            reading = Reading(reader, None, obstacle)
+        except RecursionError:
+            return Reading(reader, None, Unclear("the step or its definitions nest too deeply"))
+        if findings.settle():
+            return reading
+    return Reading(
+        reader, None, reading.obstacle or Unclear("its letters have no consistent reading")
+    )
+
+
+def _step(reader: Reader, claim: Claim) -> Step:
+    sides, obstacles = [], []
+    reader.claimed = [*claim.left.walk(), *claim.right.walk()]
+    for node in (claim.left, claim.right):
+        # One side may hold the clue to the other, so both are always read.
+        try:
+            sides.append(reader.read(node))
+        except Unclear as obstacle:
+            obstacles.append(obstacle)
+    if obstacles:
+        raise obstacles[0]
+    left, right = arrays.components(*sides)
+    facts = [*_assumed(reader, left, right), *_proper_ranges(left, right)]
+    return Step(left, claim.relation, right, tuple(dict.fromkeys(facts)), claim.exact)
+
+
+def _assumed(reader: Reader, left: Term, right: Term) -> Iterator[Term]:
+    """The document's assumptions that are about this step's symbols alone."""
+    symbols = left.free | right.free
+    letters = set(reader.findings.all("mentions"))
+    for node in reader.context.facts:
+        own = {
+            part.text for part in node.walk() if part.kind == "name" and "\\mathbb" not in part.text
+        }
+        if len(own - letters - {"\\sum", "E", "P"}) > (1 if "\\sum" in own else 0):
+            continue
+        try:
+            fact = conditions.condition(reader, node)
+        except Unclear:
+            reader.doubt("an earlier assumption could not be read", node)
+            continue
+        unknown = {s for s in fact.free - symbols if not isinstance(s, Definition)}
+        if fact.free & symbols and len(unknown) <= 1:
+            yield fact
+
+
+def _proper_ranges(*sides: Term) -> Iterator[Term]:
+    """No sum runs backwards: the notation itself assumes that, as with t ≤ T in G_t."""
+    pending = [(side, frozenset[object](), 0) for side in sides]
+    while pending:
+        term, bound, depth = pending.pop()
+        if term.op in BINDERS:
+            domain = term.args[1]
+            is_free = domain.op == "range" and is_finite(domain) and bound.isdisjoint(domain.free)
+            variables = [symbol for symbol in domain.free if isinstance(symbol, Variable)]
+            if is_free and len(variables) > 1 and not domain.randoms:
+                yield domain.args[0] <= domain.args[1] + 1
+            bound |= {term.args[0].data}
+        if isinstance(term.data, Definition) and not term.data.is_recursive and depth < 3:
+            pending.append((unfold(term), bound, depth + 1))
+        pending += [(arg, bound, depth) for arg in term.args]

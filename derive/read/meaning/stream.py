@@ -1,0 +1,57 @@
+"""The factors of a product, taken one at a time by whatever needs them."""
+
+from __future__ import annotations
+
+from derive.read.meaning.trees import EMPTY, bare, scripts
+from derive.read.syntax import Node
+
+# Operators that people also type as plain letters.
+_SPELLED = ("KL", "Var", "Cov", "Pr", "tr")
+
+
+class Stream:
+    def __init__(self, nodes: list[Node]) -> None:
+        self.nodes = _join_words([bare(node) if _is_atom(node) else node for node in nodes])
+
+    def __bool__(self) -> bool:
+        return bool(self.nodes)
+
+    @property
+    def next(self) -> Node:
+        return self.nodes[0] if self.nodes else EMPTY
+
+    def take(self) -> Node:
+        return self.nodes.pop(0)
+
+    def take_rest(self) -> list[Node]:
+        """All up to an evaluated-at bar, without a multiplication sign in front."""
+        if self.next.kind == "operator" and self.next.text == "*":
+            self.take()
+        ends = (at for at, node in enumerate(self.nodes) if scripts(node)[0].kind == "bar")
+        end = next(ends, len(self.nodes))
+        rest, self.nodes = self.nodes[:end], self.nodes[end:]
+        return rest
+
+    def bracket(self, *kinds: str) -> Node | None:
+        """The next node's bracket, if it is one of these; it may carry scripts."""
+        group = scripts(self.next)[0] if self.next.kind == "script" else self.next
+        return group if group.kind == "group" and group.text in kinds else None
+
+
+def _is_atom(node: Node) -> bool:
+    return bare(node).kind not in ("product", "sum", "signed", "list", "given")
+
+
+def _join_words(nodes: list[Node]) -> list[Node]:
+    joined: list[Node] = []
+    for node in nodes:
+        joined.append(node)
+        if scripts(node)[0].kind != "group":
+            continue
+        for word in _SPELLED:
+            letters = joined[-1 - len(word) : -1]
+            if [(x.kind, x.text) for x in letters] == [("name", letter) for letter in word]:
+                joined[-1 - len(word) : -1] = [
+                    Node("word", word, (), letters[0].start, letters[-1].end)
+                ]
+    return joined

@@ -1,0 +1,168 @@
+"""How a document uses its letters, which settles much that a single formula leaves open."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from derive.read.meaning.names import INDEX_LETTERS, PI, is_transpose
+from derive.read.meaning.trees import (
+    EMPTY,
+    bare,
+    factors,
+    head,
+    inside,
+    is_constant,
+    items,
+    letter,
+    mentions,
+    relations,
+    scripts,
+    split_given,
+)
+from derive.read.parse import show
+from derive.read.syntax import Chain, Node
+
+BIG = frozenset({"\\sum", "\\prod"})
+SCALAR_BASES = frozenset({"e", "\\gamma", "\\lambda", "\\beta", "\\alpha", "p", "q", "r"})
+
+
+@dataclass
+class Usage:
+    is_rl: bool = False
+    letters: Counter[str] = field(default_factory=Counter)
+    # Letters that a sum runs over, that count its terms, and that carry an index.
+    summed: set[str] = field(default_factory=set)
+    counts: set[str] = field(default_factory=set)
+    indexed: set[str] = field(default_factory=set)
+    # Each letter's first bracket of simple arguments, and the letters that stand without one.
+    calls: dict[str, Node] = field(default_factory=dict)
+    uncalled: set[str] = field(default_factory=set)
+    arrays: set[str] = field(default_factory=set)
+    # (letter, superscript) where the superscript is part of a name that an equation starts with.
+    titled: set[tuple[str, str]] = field(default_factory=set)
+    # Letters after `∼`, and indexed names before it, such as `y_w`.
+    laws: set[str] = field(default_factory=set)
+    drawn: set[str] = field(default_factory=set)
+    # Each reward's time index in order, and the limits of each sum over time.
+    reward_times: list[str] = field(default_factory=list)
+    horizons: list[tuple[Node, Node]] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, chains: Iterable[Chain], whole: Usage | None = None) -> Usage:
+        """The usage in a section. Conventions come from the `whole` document."""
+        usage = cls()
+        for chain in chains:
+            usage._note_title(chain)
+            for side in chain.sides:
+                usage._note(side, is_alone=not chain.signs)
+        if whole is not None:
+            usage.is_rl, usage.letters = whole.is_rl, whole.letters
+            usage.titled |= whole.titled
+            usage.indexed |= whole.indexed
+            usage.reward_times += whole.reward_times[:20]
+            usage.horizons += whole.horizons[:20]
+        return usage
+
+    def _note_title(self, chain: Chain) -> None:
+        if not chain.signs or chain.signs[0].text not in ("=", ":="):
+            return
+        first, *rest = factors(chain.sides[0])
+        base, sub, sup = scripts(first)
+        text = letter(base)
+        is_whole = len(rest) <= 1 and all(part.text == "()" for part in rest)
+        if not text or text == "e" or not is_whole or sup == EMPTY or is_constant(sup):
+            return
+        if text in SCALAR_BASES and not rest:
+            return
+        if (
+            letter(sup)
+            and not is_transpose(sup)
+            and (sub != EMPTY or rest or letter(sup).isupper())
+        ):
+            self.titled.add((text, show(sup)))
+            if letter(sup) in INDEX_LETTERS and text[-2:].strip("{}").isupper():
+                self.titled.add((text, "^"))
+
+    def _note(self, node: Node, is_alone: bool = False) -> None:
+        if node.kind == "name":
+            self.letters[letter(node)] += 1
+        if head(node) and not is_alone:
+            self.uncalled.add(letter(node))
+        if node.kind == "product":
+            self._note_product([bare(child) for child in node.children])
+        elif node.kind == "script":
+            self._note_script(*scripts(node))
+        elif node.kind == "relation" and node.text == "sim":
+            self.laws.add(letter(factors(node.children[1])[0]))
+            self.drawn |= {show(item) for item in items(inside(node.children[0]))}
+        elif node.kind == "group" and node.text == "‖‖":
+            content = bare(node.children[0])
+            terms = (
+                [t.children[0] for t in content.children] if content.kind == "sum" else [content]
+            )
+            self.arrays |= {letter(part) for term in terms for part in factors(term)[-1:]} - {""}
+        for at, child in enumerate(node.children):
+            following = node.children[at + 1 : at + 2] if node.kind == "product" else ()
+            is_called = bool(following) and scripts(following[0])[0].text == "()"
+            is_core = node.kind in ("script", "prime")
+            self._note(child, is_called or is_core or node.kind in ("given", "relation"))
+
+    def _note_product(self, parts: list[Node]) -> None:
+        for at, (part, following) in enumerate(zip(parts, parts[1:], strict=False)):
+            group = scripts(following)[0]
+            if head(part) and (group.kind, group.text) == ("group", "()"):
+                self._note_call(part, group)
+            base, _, sup = scripts(part)
+            is_row = is_transpose(sup) and (sup.text != "T" or letter(base) not in SCALAR_BASES)
+            if is_row and (head(following) or following.kind in ("group", "script")):
+                self.arrays.add(letter(parts[at - 1] if at and not head(base) else base))
+                self._note_column(parts[at + 1 :])
+        self.arrays.discard("")
+
+    def _note_column(self, parts: list[Node]) -> None:
+        """After a row vector come matrices, and then a column."""
+        for part in parts:
+            if letter(part) in ("\\nabla", ""):
+                return
+            self.arrays.add(letter(part))
+            if not is_capital(letter(part)):
+                return
+
+    def _note_call(self, function: Node, group: Node) -> None:
+        before, after = split_given(group.children[0])
+        args = [*items(before), *after]
+        if len(args) > 1 or (args and head(args[0]) and scripts(args[0])[2].kind != "number"):
+            self.calls.setdefault(letter(function), group)
+        letters = {letter(arg).lower() for arg in args}
+        is_value = letter(function) in "VvQq" and "s" in letters
+        is_policy = letter(function) == PI and (bool(letters & {"s", "a"}) or bool(after))
+        self.is_rl |= is_value or is_policy or {"s", "a"} <= letters or "\\tau" in letters
+
+    def _note_script(self, base: Node, sub: Node, sup: Node) -> None:
+        if head(base) in BIG:
+            self._note_limits(sub, sup)
+        elif any(letter(part) in INDEX_LETTERS for part in sub.walk()):
+            self.indexed.add(letter(base))
+        if letter(base) in ("r", "R") and mentions(sub, "t"):
+            self.reward_times.append(show(sub).replace(" ", ""))
+            self.is_rl |= "\\gamma" in self.letters
+        if is_transpose(sup) and sup.text != "T" and letter(base):
+            self.arrays.add(letter(base))
+
+    def _note_limits(self, sub: Node, sup: Node) -> None:
+        for item in items(sub):
+            variable, _, first = (
+                relations(item)[0] if item.kind == "relation" else (item, "", EMPTY)
+            )
+            self.summed.add(letter(variable))
+            if letter(variable) in ("t", "h") and is_constant(first) and sup != EMPTY:
+                self.horizons.append((first, sup))
+        self.summed.discard("")
+        self.counts |= {part.text for part in sup.walk() if part.kind == "name"}
+
+
+def is_capital(text: str) -> bool:
+    core = text.rstrip("}").rpartition("{")[2].lstrip("\\")
+    return core[:1].isupper()
