@@ -54,7 +54,7 @@ def document(path: Path, steps: int) -> Path:
     return path
 
 
-def rows() -> Iterator[Row]:
+def measure() -> Iterator[Row]:
     imports, name = python("-c", "import sympy, numpy"), "`import sympy, numpy`"
     check = ("-m", "derive", "check", "--strict")
     everything = python("-m", "derive", "all")
@@ -70,4 +70,4 @@ def rows() -> Iterator[Row]:
 
 
 if __name__ == "__main__":
-    show(rows())
+    show(measure())
