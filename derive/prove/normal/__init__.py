@@ -1,0 +1,1 @@
+"""The normal form: sums of monomials over atoms. Each constructor applies rules of the table."""

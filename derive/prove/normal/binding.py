@@ -1,0 +1,233 @@
+"""Substitution, and the one way in which bound variables are named.
+
+A binder's variables are named by its height, which exceeds that of every binder inside it, and by
+their place in an order that depends on the body's structure alone. So nothing is ever captured, and
+terms that differ only in their bound names are one atom.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+
+from derive.prove.normal.budget import GiveUp, spend
+from derive.prove.normal.poly import (
+    ONE,
+    REAL,
+    ZERO,
+    Atom,
+    Monomial,
+    Poly,
+    Space,
+    add,
+    of,
+    raised,
+)
+from derive.prove.normal.scalars import power, reduced
+from derive.prove.normal.signs import GE, plain_test
+from derive.prove.normal.state import BUILDERS, assuming, builds, fresh, intern, tests_in
+
+
+class Substitution:
+    """Puts polynomials in place of atoms, and brings what contains them back to normal form."""
+
+    def __init__(self, values: Mapping[Atom, Poly], everywhere: bool = False) -> None:
+        self.values, self.everywhere = values, everywhere
+        self.targets = frozenset(values)
+
+    def touches(self, item: Atom | Poly) -> bool:
+        return self.everywhere or not self.targets.isdisjoint(item.inside)
+
+    def __call__(self, p: Poly) -> Poly:
+        if not self.touches(p):
+            return p
+        return add([self.monomial(m) * c for m, c in p.terms.items()])
+
+    def monomial(self, m: Monomial) -> Poly:
+        spend(len(m))
+        result = of([factor for factor in m if not self.touches(factor[0])])
+        changed = [factor for factor in m if self.touches(factor[0])]
+        # Tests go first: where one fails, the other factors need not be defined.
+        for atom, _ in changed:
+            if atom.kind == "test":
+                result *= self.atom(atom)
+                if not result:
+                    return ZERO
+        with assuming(tests_in(result)):
+            for atom, e in changed:
+                if atom.kind != "test":
+                    result *= power(self.atom(atom), e)
+        return result
+
+    def atom(self, atom: Atom) -> Poly:
+        if atom in self.values:
+            return self.values[atom]
+        if atom.kind == "var":
+            return atom.poly
+        variables, args = opened(atom)
+        return BUILDERS[atom.kind](atom, variables, [self(arg) for arg in args])
+
+
+def substitute(p: Poly, values: Mapping[Atom, Poly]) -> Poly:
+    return Substitution(values)(p)
+
+
+def refresh(p: Poly) -> Poly:
+    """The normal form under the present assumptions, which may be more than it was made with."""
+    return Substitution({}, everywhere=True)(p)
+
+
+def rename(p: Poly, names: Mapping[Atom, Atom]) -> Poly:
+    """Exchange variables for ones that do not occur. Nothing is decided or simplified."""
+    targets = frozenset(names)
+    done: dict[Atom, Poly] = {old: new.poly for old, new in names.items()}
+
+    def in_atom(atom: Atom) -> Poly:
+        if atom not in done:
+            if atom.bound:
+                variables = [fresh("i", x.space) for x in atom.bound]
+                inner = {**names, **dict(zip(atom.bound, variables, strict=True))}
+                done[atom] = close(atom, variables, [rename(arg, inner) for arg in atom.args])
+            elif atom.kind == "test":
+                done[atom] = plain_test(in_poly(atom.args[0]), atom.data)
+            elif atom.kind in ("call", "random"):
+                args = tuple([in_poly(arg) for arg in atom.args])
+                done[atom] = intern(atom.kind, atom.data, args, space=atom.space).poly
+            else:
+                done[atom] = BUILDERS[atom.kind](atom, [], [in_poly(arg) for arg in atom.args])
+        return done[atom]
+
+    def in_monomial(m: Monomial) -> Poly:
+        spend(len(m))
+        exponents, rest = {}, ONE
+        for atom, e in m:
+            if not targets.isdisjoint(atom.inside):
+                new = in_atom(atom)
+                simple = new.atom
+                if simple is None or simple.head != atom.head and atom.kind != "var":
+                    rest *= power(new, e)
+                    continue
+                atom = simple
+            if atom in exponents:
+                rest *= raised(atom, e)
+            else:
+                exponents[atom] = e
+        return of(sorted(exponents.items())) * rest
+
+    def in_poly(q: Poly) -> Poly:
+        if targets.isdisjoint(q.inside):
+            return q
+        if (atom := q.atom) is not None:
+            return in_atom(atom)
+        return add([in_monomial(m) * c for m, c in q.terms.items()])
+
+    return in_poly(p)
+
+
+def opened(atom: Atom) -> tuple[list[Atom], list[Poly]]:
+    """New variables for the bound ones, and the arguments in terms of them."""
+    if not atom.bound:
+        return [], list(atom.args)
+    variables = [fresh("i", x.space) for x in atom.bound]
+    names = dict(zip(atom.bound, variables, strict=True))
+    return variables, [rename(arg, names) for arg in atom.args]
+
+
+def close(like: Atom, variables: Sequence[Atom], args: Sequence[Poly]) -> Poly:
+    """A binder like this one, over other variables and arguments."""
+    if like.kind == "sum":
+        return add([close_sum(variables, m) * c for m, c in args[0].terms.items()])
+    return bind(like.kind, like.data, variables, args, like.space).poly
+
+
+def close_sum(variables: Sequence[Atom], m: Monomial) -> Poly:
+    names, (body,) = _canonical(in_order(variables, m), [of(m)])
+    return add([intern("sum", None, (of(m),), names).poly * c for m, c in body.terms.items()])
+
+
+def bind(
+    kind: str, data: Hashable, variables: Sequence[Atom], args: Sequence[Poly], space: Space = REAL
+) -> Atom:
+    names, renamed = _canonical(variables, args)
+    return intern(kind, data, renamed, names, space)
+
+
+def _canonical(
+    variables: Sequence[Atom], args: Sequence[Poly]
+) -> tuple[tuple[Atom, ...], tuple[Poly, ...]]:
+    height = _height(args)
+    names = tuple([bound_variable(height, i, x.space) for i, x in enumerate(variables)])
+    renamed = tuple([rename(arg, dict(zip(variables, names, strict=True))) for arg in args])
+    if _height(renamed) != height:
+        raise GiveUp("renaming changed how binders are nested")
+    return names, renamed
+
+
+def _height(args: Sequence[Poly]) -> int:
+    return max([a.height for arg in args for m in arg.terms for a, _ in m], default=0)
+
+
+def bound_variable(height: int, place: int, space: Space) -> Atom:
+    atom = intern("var", ("b", height, place, space), space=space)
+    atom.loose = frozenset({atom})
+    return atom
+
+
+def in_order(variables: Sequence[Atom], m: Monomial) -> list[Atom]:
+    """The variables in an order that their names do not affect, and tests only as a last resort."""
+    if len(variables) == 1:
+        return list(variables)
+    colours = {x: hash((x.space.integer, x.space.abstract is None)) for x in variables}
+    core = [factor for factor in m if factor[0].kind != "test"]
+    for factors in (core, m) if len(core) < len(m) else (core,):
+        colours = _refined(colours, factors)
+    while len(set(colours.values())) < len(colours):
+        shades = list(colours.values())
+        tied = min((c, x) for x, c in colours.items() if shades.count(c) > 1)[1]
+        colours = _refined({**colours, tied: colours[tied] + 1}, m)
+    return sorted(variables, key=lambda x: colours[x])
+
+
+def _refined(colours: dict[Atom, int], factors: Sequence[tuple[Atom, object]]) -> dict[Atom, int]:
+    """Tell variables apart by how they occur. Ranks keep the order of those that were apart."""
+    variables = frozenset(colours)
+    while (count := len(set(colours.values()))) < len(colours):
+        spend(len(colours) * len(factors) // 2)
+        views = {}
+        for x in colours:
+            marked = {**colours, x: -1}
+            shapes = [hash((_shape(a, marked, variables), e)) for a, e in factors if x in a.inside]
+            views[x] = colours[x], sorted(shapes)
+        ranking = sorted(views.values())
+        colours = {x: 2 * ranking.index(view) for x, view in views.items()}
+        if len(set(colours.values())) == count:
+            break
+    return colours
+
+
+def _shape(atom: Atom, colours: dict[Atom, int], variables: frozenset[Atom]) -> int:
+    if atom in colours:
+        return hash((-2, colours[atom]))
+    if variables.isdisjoint(atom.inside):
+        return atom
+    # These kinds choose between p and -p by the names of their variables.
+    is_signed = atom.kind not in ("group", "abs", "log") and (
+        atom.kind != "test" or atom.data == GE
+    )
+    shapes = [
+        frozenset(
+            [
+                (
+                    c if is_signed else abs(c),
+                    frozenset([(_shape(a, colours, variables), e) for a, e in m]),
+                )
+                for m, c in arg.terms.items()
+            ]
+        )
+        for arg in atom.args
+    ]
+    return hash((atom.head, *shapes))
+
+
+@builds("call", "random", "tuple", "opaque")
+def _rebuild(atom: Atom, _: list[Atom], args: list[Poly]) -> Poly:
+    return intern(atom.kind, atom.data, tuple(map(reduced, args)), space=atom.space).poly

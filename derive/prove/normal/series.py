@@ -1,0 +1,307 @@
+"""Sums with a closed form, and when an infinite sum converges absolutely."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+
+from derive.prove.normal.binding import substitute
+from derive.prove.normal.budget import GiveUp
+from derive.prove.normal.intervals import NEG, NIL, POS, project
+from derive.prove.normal.poly import (
+    INTEGER,
+    ONE,
+    ZERO,
+    Atom,
+    Monomial,
+    Poly,
+    add,
+    constant,
+    multiply,
+    of,
+    ratio,
+    separate,
+)
+from derive.prove.normal.regions import slope, split_tests
+from derive.prove.normal.scalars import (
+    absolute,
+    divide,
+    exp,
+    function,
+    general_power,
+    log,
+    power,
+)
+from derive.prove.normal.signs import GE, LE, NE, has_sign, test
+from derive.prove.normal.state import assuming, tests_in, use
+
+MAX_DEGREE = 10
+
+
+def closed_form(x: Atom, m: Monomial) -> Poly | None:
+    """The sum over x, where each factor contains x."""
+    tests, core = split_tests(m)
+    degree = dict(core).get(x, 0)
+    growth = tuple(f for f in core if _is_geometric(f[0], x))
+    rest = [f for f in core if f not in growth and f[0] != x]
+    if type(degree) is not int or not -1 <= degree <= MAX_DEGREE:
+        return None
+    if any(atom.kind != "fn" or atom.data != "factorial" or e != -1 for atom, e in rest):
+        return None
+    lows, highs = [], []
+    for atom in tests:
+        form, c = atom.args[0], slope(atom.args[0], x)
+        if atom.data != GE or c not in (1, -1) or not form.is_integer:
+            return None
+        (lows if c == 1 else highs).append(x.poly - form * c)
+    if not lows:
+        return None
+    rate = substitute(of(growth), {x: ONE})
+    if rest or degree < 0:
+        factorials = [atom.args[0] for atom, _ in rest]
+        return _named(x, degree, rate, factorials, lows, highs) if len(lows) == 1 else None
+
+    def between(low: Poly, high: Poly | None) -> Poly:
+        return _geometric(x, degree, of(growth), rate, low, high)
+
+    # Exactly one of several bounds is the first of the tightest.
+    result = ZERO
+    for low, low_guard in _tightest(lows, 1):
+        for high, high_guard in _tightest(highs, -1) if highs else [(None, ONE)]:
+            guard = low_guard * high_guard
+            with assuming(tests_in(guard)):
+                # The formula is also right for a range that has just become empty.
+                is_plain = high is None or (rate == ONE and has_sign(high - low + 1, GE))
+                guard *= ONE if is_plain or high is None else test(high - low, GE)
+            result += _under(guard, lambda low=low, high=high: between(low, high))  # type: ignore[misc]
+    return result
+
+
+def _under(guard: Poly, value: Callable[[], Poly]) -> Poly:
+    with assuming(tests_in(guard)):
+        return guard * value() if guard else ZERO
+
+
+def _tightest(bounds: list[Poly], side: int) -> list[tuple[Poly, Poly]]:
+    return [
+        (
+            bound,
+            multiply(
+                test((bound - other) * side, POS if j < i else GE)
+                for j, other in enumerate(bounds)
+                if j != i
+            ),
+        )
+        for i, bound in enumerate(bounds)
+    ]
+
+
+def _is_geometric(atom: Atom, x: Atom) -> bool:
+    """Whether it is a number that is not zero, to the power x."""
+    if atom.kind not in ("exp", "flip") or (atom.kind == "flip" and x in atom.args[0].inside):
+        return False
+    line = atom.args[-1].linear(x)
+    return line is not None and not line[1]
+
+
+def _geometric(
+    x: Atom, degree: int, growth: Poly, rate: Poly, low: Poly, high: Poly | None
+) -> Poly:
+    def difference(antidifference: Poly) -> Poly:
+        start = substitute(antidifference, {x: low})
+        return -start if high is None else substitute(antidifference, {x: high + 1}) - start
+
+    def polynomial() -> Poly:
+        if high is None:
+            raise GiveUp("the series diverges")
+        use("polynomial sum")
+        return difference(_faulhaber(x.poly, degree))
+
+    def geometric() -> Poly:
+        use("geometric sum" if high is not None else "geometric series")
+        # The q with rate q(x + 1) - q(x) = x^degree, from its leading coefficient down.
+        inverse, q = power(rate - 1, -1), {}
+        for i in range(degree, -1, -1):
+            later = add(q[j] * math.comb(j, i) for j in q)
+            q[i] = (constant(int(i == degree)) - rate * later) * inverse
+        return difference(add(c * x.poly**i for i, c in q.items()) * growth)
+
+    if high is None and rate != ONE:
+        return geometric()
+    return _under(test(rate - 1, NIL), polynomial) + _under(test(rate - 1, NE), geometric)
+
+
+def _falling(x: Poly, count: int) -> Poly:
+    return multiply(x - i for i in range(count))
+
+
+def _stirling(degree: int) -> list[tuple[int, int]]:
+    """The (j, c) with x^degree the sum of c x (x - 1) ... (x - j + 1)."""
+    row = [1]
+    for _ in range(degree):
+        row = [j * a + b for j, (a, b) in enumerate(zip([*row, 0], [0, *row], strict=True))]
+    return [(j, c) for j, c in enumerate(row) if c]
+
+
+def _faulhaber(x: Poly, degree: int) -> Poly:
+    return add(_falling(x, j + 1) * ratio(c, j + 1) for j, c in _stirling(degree))
+
+
+def _named(
+    x: Atom, degree: int, rate: Poly, factorials: list[Poly], lows: list[Poly], highs: list[Poly]
+) -> Poly | None:
+    """The logarithmic, exponential, trigonometric and binomial series, less their first terms."""
+    first = lows[0].number
+    if type(first) is not int or not 0 <= first <= 8:
+        return None
+
+    def head(denominator: Callable[[int], Poly], start: int = 0) -> Poly:
+        weights = {
+            k: constant(k**degree if degree >= 0 else ratio(1, k)) for k in range(start, first)
+        }
+        return add(divide(c * rate**k, denominator(k)) for k, c in weights.items())
+
+    def factorial(p: Poly) -> Poly:
+        return function("factorial", p)
+
+    if degree < 0:
+        if factorials or highs or not first:
+            return None
+        use("logarithmic series")
+        return -log(ONE - rate) - head(lambda _: ONE, 1)
+    if factorials == [x.poly] and not highs:
+        use("exponential series")
+        whole = add(rate**j * c for j, c in _stirling(degree)) * exp(rate)
+        return whole - head(lambda k: factorial(constant(k)))
+    if len(factorials) == 1 and not highs and not degree:
+        parity = (factorials[0] - x.poly * 2).number
+        is_circular = has_sign(rate, LE)
+        if parity not in (0, 1) or not (is_circular or has_sign(rate, GE)):
+            return None
+        use("exponential series")
+        root = power(-rate if is_circular else rate, ratio(1, 2))
+        whole = function(("cos", "sin")[parity == 1] + "h" * (not is_circular), root)
+        whole = divide(whole, root) if parity else whole
+        return whole - head(lambda k: factorial(constant(2 * k + parity)))
+    if len(factorials) == 2 and len(highs) == 1 and set(factorials) == {x.poly, highs[0] - x.poly}:
+        use("binomial theorem")
+        n = highs[0]
+
+        def moment(j: int) -> Poly:
+            return divide(rate**j * general_power(rate + 1, n - j), factorial(n - j))
+
+        def term(k: int) -> Poly:
+            return divide(rate**k * k**degree, factorial(constant(k)) * factorial(n - k))
+
+        whole = add(
+            _under(test(n - j, GE), lambda j=j: moment(j)) * c for j, c in _stirling(degree)
+        )  # type: ignore[misc]
+        return whole - add(_under(test(n - k, GE), lambda k=k: term(k)) for k in range(first))  # type: ignore[misc]
+    return None
+
+
+def converges(variables: Sequence[Atom], m: Monomial) -> bool:
+    """Whether a geometric or factorial decay outweighs the other factors in every direction."""
+    moving = [x for x in variables if x.space == INTEGER]
+    tests, core = split_tests(m)
+    rows = [(line, False) for atom in tests for line in _directions(atom, moving)]
+    moving = [x for x in moving if project({x: 1}, rows).signs != NIL]
+    if not moving:
+        return True
+    use("absolute convergence")
+    rates: dict[Poly, dict[Atom, object]] = {}
+    with assuming(tests):
+        for atom, e in separate(core, moving)[0]:
+            line = _line(atom.args[0], moving) if atom.data == "factorial" else None
+            if line is not None and e < 0:
+                rows += [(line, False), ({x: -c for x, c in line.items()}, False)]
+            elif atom.kind == "exp" and (x := _exponent(atom, moving)) is not None:
+                rates.setdefault(substitute(atom.poly, {x: ONE}), {})[x] = e
+            elif not _is_tame(atom, e, moving):
+                return False
+        by_variable = {
+            multiply(power(base, line[x]) for base, line in rates.items() if x in line): {x: 1}
+            for x in moving[:1]
+        }
+        options = [rates, by_variable] if len(moving) == 1 else [rates]
+        return any(_decays(option, rows, moving) for option in options)
+
+
+def _line(form: Poly, moving: list[Atom]) -> dict[Atom, object] | None:
+    line = {x: slope(form, x) for x in moving if x in form.inside}
+    return None if None in line.values() else line
+
+
+def _directions(atom: Atom, moving: list[Atom]) -> list[dict[Atom, object]]:
+    """What a test demands of a direction in which the region is endless."""
+    line = _line(atom.args[0], moving)
+    if not line or atom.data == NE:
+        return []
+    return [line, {x: -c for x, c in line.items()}] if atom.data == NIL else [line]
+
+
+def _exponent(atom: Atom, moving: list[Atom]) -> Atom | None:
+    own = [x for x in moving if x in atom.inside]
+    return own[0] if len(own) == 1 and _is_geometric(atom, own[0]) else None
+
+
+def _decays(rates: dict[Poly, dict], rows: list, moving: list[Atom]) -> bool:
+    """No rate makes the terms grow, and no direction is left once the decaying ones are fixed."""
+    fixed = list(rows)
+    for base, line in rates.items():
+        signs = project(line, rows).signs
+        size = absolute(base) - 1
+        if (signs & POS and not has_sign(size, LE)) or (signs & NEG and not has_sign(size, GE)):
+            return False
+        if has_sign(size, NE):
+            fixed += [(line, False), ({x: -c for x, c in line.items()}, False)]
+    return all(project({x: 1}, fixed).signs == NIL for x in moving)
+
+
+def _is_tame(atom: Atom, e: object, moving: list[Atom]) -> bool:
+    """Whether the factor is at most a polynomial in the variables."""
+    if _is_finitely_many(atom, moving):
+        return True
+    if (
+        atom.kind in ("var", "group", "log")
+        and (atom.args[0] if atom.args else atom.poly).is_integer
+    ):
+        return atom.kind == "var" or _is_tame_poly(atom.args[0], moving)
+    if e < 0:  # type: ignore[operator]
+        return False
+    if atom.kind == "chain":
+        return True
+    if atom.kind == "call":
+        # A function of an unbounded integer is bounded, by its declaration.
+        is_sequence = zip(atom.args, atom.data.sequences, strict=False)
+        labels = [arg for arg, is_label in is_sequence if is_label]
+        others = [arg for arg in atom.args if not any(arg is label for label in labels)]
+        return all(_is_finitely_many(a, moving) for arg in others for a in arg.atoms)
+    if atom.kind == "fn":
+        return atom.data in ("sin", "cos", "atan", "erf")
+    return atom.kind in ("abs", "group") and _is_tame_poly(atom.args[0], moving)
+
+
+def _is_tame_poly(p: Poly, moving: list[Atom]) -> bool:
+    return all(_is_tame(atom, e, moving) for m in p.terms for atom, e in m)
+
+
+def _is_finitely_many(atom: Atom, moving: list[Atom]) -> bool:
+    """Whether it takes only finitely many values as the variables run."""
+    space = atom.space
+    if atom.inside.isdisjoint(moving) or atom.kind in ("test", "flip"):
+        return True
+    if atom.kind == "var":
+        return False
+    is_range = space.integer and space.low is not None and space.high is not None
+    if space.abstract is not None or space.values or is_range:
+        return True
+    if atom.kind in ("random", "opaque", "recursive", "mean"):
+        return False
+    if any(x.space == INTEGER for x in atom.bound) and any(
+        not a.inside.isdisjoint(atom.bound) and not a.inside.isdisjoint(moving)
+        for a in atom.inside
+        if a.kind == "test"
+    ):
+        return False
+    return all(_is_finitely_many(a, moving) for arg in atom.args for a in arg.atoms)

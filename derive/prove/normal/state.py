@@ -1,0 +1,127 @@
+"""What one attempt at a proof remembers: its atoms, its assumptions and the rules it has used."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+from derive.prove.normal.budget import spend
+from derive.prove.normal.poly import REAL, Atom, Poly, Space
+
+
+class State:
+    def __init__(self) -> None:
+        self.atoms: dict[Hashable, Atom] = {}
+        self.heads: dict[Hashable, int] = {}
+        # Tests that hold here, and tests that the domains of the free variables give everywhere.
+        self.assumed: frozenset[Atom] = frozenset()
+        self.declared: list[Atom] = []
+        self.caches: dict[frozenset[Atom], dict[Hashable, Any]] = {}
+        self.rules: dict[str, None] = {}
+
+
+_state: ContextVar[State] = ContextVar("proof_state")
+current = _state.get
+
+
+@contextmanager
+def new_state() -> Iterator[State]:
+    token = _state.set(State())
+    try:
+        yield current()
+    finally:
+        _state.reset(token)
+
+
+def use(rule: str) -> None:
+    current().rules[rule] = None
+
+
+def cache() -> dict[Hashable, Any]:
+    """A place for results that hold under the present assumptions."""
+    state = current()
+    found = state.caches.get(state.assumed)
+    if found is None:
+        found = state.caches[state.assumed] = {}
+    return found
+
+
+class assuming:
+    """A scope in which tests hold. Whatever is assumed inside it ends with it."""
+
+    __slots__ = ("tests", "state", "before")
+
+    def __init__(self, tests: Iterable[Atom] = ()) -> None:
+        self.tests = tests
+
+    def __enter__(self) -> None:
+        self.state = state = current()
+        self.before = state.assumed
+        if self.tests:
+            state.assumed = state.assumed.union(self.tests)
+
+    def __exit__(self, *_: object) -> None:
+        self.state.assumed = self.before
+
+
+def tests_in(guard: Poly) -> list[Atom]:
+    """The tests that hold wherever the polynomial is not zero."""
+    if len(guard.terms) != 1:
+        return []
+    return [atom for atom, _ in next(iter(guard.terms)) if atom.kind == "test"]
+
+
+def assume(guard: Poly) -> None:
+    state = current()
+    if tests := tests_in(guard):
+        state.assumed = state.assumed.union(tests)
+
+
+def declare(guard: Poly) -> None:
+    if tests := tests_in(guard):
+        current().declared += tests
+        current().caches.clear()
+
+
+def intern(
+    kind: str,
+    data: Hashable = None,
+    args: tuple[Poly, ...] = (),
+    bound: tuple[Atom, ...] = (),
+    space: Space = REAL,
+    fold: tuple[int, Poly] | None = None,
+) -> Atom:
+    state = current()
+    key = kind, data, args, bound
+    atom = state.atoms.get(key)
+    if atom is None:
+        atom = state.atoms[key] = Atom(len(state.atoms))
+        atom.kind, atom.data, atom.args, atom.bound = key
+        atom.space, atom.fold = space, fold
+        atom.head = state.heads.setdefault((kind, data), len(state.heads))
+        atom.inside = frozenset({atom}).union(*[arg.inside for arg in args])
+        below = [a for arg in args for m in arg.terms for a, _ in m]
+        spend(3 + len(below) + len(atom.inside) // 16)
+        atom.loose = frozenset().union(*[a.loose for a in below]).difference(bound)
+        atom.height = max([a.height for a in below], default=0) + bool(bound)
+    return atom
+
+
+def fresh(name: str, space: Space = REAL) -> Atom:
+    """A variable that occurs nowhere yet."""
+    return intern("var", (name, len(current().atoms)), space=space)
+
+
+# How to make an atom of each kind again from new bound variables and arguments.
+Builder = Callable[[Atom, list[Atom], list[Poly]], Poly]
+BUILDERS: dict[str, Builder] = {}
+
+
+def builds(*kinds: str) -> Callable[[Builder], Builder]:
+    def register(builder: Builder) -> Builder:
+        BUILDERS.update(dict.fromkeys(kinds, builder))
+        return builder
+
+    return register

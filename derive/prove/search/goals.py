@@ -1,0 +1,186 @@
+"""Showing that a polynomial has one of some signs, wherever the assumptions hold."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from derive.prove.normal.binding import Substitution, opened, substitute
+from derive.prove.normal.budget import GiveUp, spend
+from derive.prove.normal.factors import numerator
+from derive.prove.normal.intervals import ANY, NEG, NIL, POS, mirrored
+from derive.prove.normal.poly import ONE, ZERO, Atom, Poly, add, of
+from derive.prove.normal.scalars import factored
+from derive.prove.normal.signs import GE, LE, NE, can_clear, has_sign, plain_test, sign
+from derive.prove.normal.state import assuming, current, tests_in, use
+from derive.prove.normal.sums import listed
+from derive.prove.search import rewrites
+from derive.prove.search.bounds import linear_in, lower_bounds
+from derive.prove.search.pointwise import liftings
+from derive.prove.search.rewrites import reachable
+
+# How many bounds, liftings and unfoldings may follow one another.
+DEPTH = 3
+MAX_REWRITES = 12
+
+
+def attempt(route: Callable[[], bool]) -> bool:
+    """Try a route. If it fails, the rules that it used are no part of the proof."""
+    state = current()
+    before = dict(state.rules)
+    try:
+        if route():
+            return True
+    except GiveUp:
+        pass
+    state.rules = before
+    return False
+
+
+class Search:
+    def __init__(self, unfold: Callable[[Atom], Poly]) -> None:
+        self.unfold = unfold
+
+    def shows(self, p: Poly, signs: int, depth: int = DEPTH) -> bool:
+        if signs == NE:
+            return has_sign(p, NE) or any(self.shows(p, side, depth) for side in (POS, NEG))
+        if signs & NEG:
+            p, signs = -p, mirrored(signs)
+        return attempt(lambda: self._shows(p, signs, depth))
+
+    def _shows(self, p: Poly, signs: int, depth: int) -> bool:
+        for _ in range(MAX_REWRITES):
+            spend(5 + len(p.terms))
+            if _is_evident(p, signs):
+                return True
+            if (changed := rewrites.by_equations(p)) != p:
+                p = changed
+                continue
+            if tests := [atom for atom in p.atoms if atom.kind == "test"]:
+                return self._by_test(p, tests[0], signs, depth)
+            changed = next((q for rule in _REWRITES if (q := rule(p)) != p), p)
+            if changed == p:
+                break
+            p = changed
+        for atom in reachable(p, "test", "abs"):
+            test = atom if atom.kind == "test" else plain_test(atom.args[0], GE).atom
+            if test is not None and atom.kind == "test" or test not in current().assumed:
+                return self._by_test(p, test, signs, depth)  # type: ignore[arg-type]
+        for atom in reachable(p, "var", "call", "random"):
+            values = listed(atom.space)
+            if (
+                values is not None
+                and len(values) <= 6
+                and not any(atom in v.inside for v in values)
+            ):
+                use("cases")
+                return all(
+                    self._given(p, plain_test(atom.poly - v, NIL), signs, depth, {atom: v})
+                    for v in values
+                )
+        return depth > 0 and any(attempt(route) for route in self._routes(p, signs, depth - 1))
+
+    def _by_test(self, p: Poly, atom: Atom, signs: int, depth: int) -> bool:
+        use("cases")
+        form, wanted = atom.args[0], atom.data
+        if wanted in (NIL, NE):
+            # A product is zero where a factor is, and an equation for a factor can be solved.
+            factors = [base for base, e in factored(form)[1] if e > 0 and not has_sign(base, NE)]
+            if factors and not has_sign(factors[0], NIL) and factors[0] != form:
+                sides = (plain_test(factors[0], side) for side in (NE, NIL))
+                return all(self._given(p, side, signs, depth, {}) for side in sides)
+        return all(
+            self._given(p, plain_test(form, side), signs, depth, {atom: value})
+            for side, value in ((wanted, ONE), (ANY & ~wanted, ZERO))
+        )
+
+    def _given(self, p: Poly, case: Poly, signs: int, depth: int, values: dict[Atom, Poly]) -> bool:
+        if not case or any(not sign(atom.args[0]) & atom.data for atom in tests_in(case)):
+            return True
+        with assuming(tests_in(case)):
+            # An inequality may leave a single value, as 0 <= n and n < 1 do.
+            forms = [
+                atom.args[0] + k for atom in tests_in(case) if atom.data == GE for k in (0, -1)
+            ]
+            exact = [
+                t for form in forms if sign(form) == NIL for t in tests_in(plain_test(form, NIL))
+            ]
+            with assuming(exact):
+                return self.shows(Substitution(values, everywhere=True)(p), signs, depth)
+
+    def _routes(self, p: Poly, signs: int, depth: int) -> Iterator[Callable[[], bool]]:
+        for atom in reachable(p, "recursive"):
+            yield lambda atom=atom: self.shows(
+                substitute(p, {atom: self.unfold(atom)}), signs, depth
+            )
+        if signs == NIL:
+            if reachable(p, "max"):
+                yield lambda: all(self.shows(p, side, depth + 1) for side in (GE, LE))
+        else:
+            for atom, coefficient in linear_in(p, "max"):
+                if has_sign(coefficient, LE):
+                    yield lambda atom=atom: self._at_maximiser(p, atom, signs, depth + 1)
+                    return
+            for rule, bound in lower_bounds(p):
+                yield lambda rule=rule, bound=bound: self._by(rule, bound, signs, depth)
+        for q in dict.fromkeys((p, _without_denominators(p))):
+            for lifted in liftings(q):
+                yield lambda lifted=lifted: self._by("point by point", lifted.body, signs, depth)
+                if signs != NIL:
+                    yield lambda lifted=lifted: self._by_bound_inside(lifted, signs, depth)
+
+    def _by(self, rule: str, p: Poly, signs: int, depth: int) -> bool:
+        use(rule)
+        return self.shows(p, signs, depth)
+
+    def _by_bound_inside(self, lifted, signs: int, depth: int) -> bool:
+        from derive.prove.search.bounds import tangents
+
+        use("point by point")
+        return any(
+            attempt(lambda rule=rule, bound=bound: self._by(rule, lifted.gather(bound), signs, 0))
+            for rule, bound in tangents(lifted.body)
+        )
+
+    def _at_maximiser(self, p: Poly, atom: Atom, signs: int, depth: int) -> bool:
+        """A maximum is the body at some element."""
+        use("maximum")
+        _, (body, guard) = opened(atom)
+        with assuming(tests_in(guard)):
+            return self.shows(substitute(p, {atom: body}), signs, depth)
+
+
+def _is_evident(p: Poly, signs: int) -> bool:
+    if not p:
+        return bool(signs & NIL)
+    if any(e < 0 and atom.fold for m in p.terms for atom, e in m) and not numerator(p)[0]:
+        use("fractions")
+        return bool(signs & NIL)
+    if signs == NIL and not any(atom.data != NE for atom in current().assumed):
+        return False
+    if has_sign(p, signs):
+        use("signs")
+        return True
+    return False
+
+
+def _without_denominators(p: Poly) -> Poly:
+    """A positive multiple of p in which no sum divides."""
+    lowest: dict[Atom, int] = {}
+    for m in p.terms:
+        for atom, e in m:
+            if (
+                type(e) is int
+                and e < 0
+                and atom.kind in ("sum", "mean")
+                and has_sign(atom.poly, POS)
+            ):
+                lowest[atom] = max(-e, lowest.get(atom, 0))
+    return p * of(sorted(lowest.items()))
+
+
+_REWRITES = (
+    rewrites.by_regions,
+    rewrites.by_factorials,
+    rewrites.by_last_outcome,
+    rewrites.by_argmax,
+)
