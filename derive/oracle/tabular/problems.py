@@ -110,7 +110,10 @@ def problems(horizon: int | None, group: int | None) -> Iterator[Problem]:
         rng = np.random.default_rng(seed)
         transitions = softmax(rng.normal(size=(states, actions, states)))
         rewards = rng.normal(1, 2, (states, actions)).round(2)
-        logits, ref_logits = rng.uniform(-1.5, 1.5, (2, states, actions)).round(2)
+        # The reference likes what the policy does not: near each other, both KLs have one gradient.
+        liking = rng.permuted(np.tile(np.linspace(-1, 1, actions), (states, 1)), axis=1)
+        noise = rng.uniform(-0.7, 0.7, (2, states, actions))
+        logits, ref_logits = (noise + np.array([liking / 2, -liking])).round(2)
         # The trajectories of a group are rows of one array, so they have one length.
         is_ragged = may_end and not (horizon or group)
         terminated = rng.uniform(0.1, 0.6, transitions.shape) * is_ragged
