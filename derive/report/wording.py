@@ -69,7 +69,7 @@ def context(result: Result, consequences: Sequence[Result] = ()) -> list[str]:
     """How the step was read, and which other steps fall with it."""
     lines = (other.place.sign.line for other in consequences if other.place)
     return [
-        *(f"reading: {reading}" for reading in result.reading),
+        *([f"reading: {'; '.join(result.reading)}"] if result.reading else []),
         *(f"the same mistake breaks the next step, on line {line}" for line in lines),
     ]
 

@@ -27,7 +27,7 @@ PIECES = [
 @settings(max_examples=300, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(PIECES), max_size=8))
 def test_mathml_is_well_formed_and_holds_no_link(pieces):
-    for element in ElementTree.fromstring(mathml("".join(pieces))).iter():
+    for element in ElementTree.fromstring(f"<p>{mathml(''.join(pieces))}</p>").iterfind(".//*"):
         assert element.tag == "code" or element.tag.startswith("m")
         assert not {"href", "style", "src", "onerror"} & set(element.attrib)
 
@@ -35,6 +35,11 @@ def test_mathml_is_well_formed_and_holds_no_link(pieces):
 def test_maths_is_typeset():
     fraction = ElementTree.fromstring(mathml(r"\frac{\pi}{2}")).find(".//mfrac")
     assert list(fraction.itertext()) == ["π", "2"]
+
+
+def test_a_step_may_wrap_only_at_its_relation():
+    sides = ElementTree.fromstring(f"<p>{mathml('P(X = 1) = p')}</p>")
+    assert ["".join(side.itertext()) for side in sides] == ["P(X=1)", "=p"]
 
 
 def test_a_plot_puts_larger_values_higher_and_stays_in_its_frame(proved):

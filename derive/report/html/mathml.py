@@ -23,6 +23,7 @@ _ATTRIBUTES = re.compile(
 # A keyword, or a length too small to push anything off the page.
 _VALUE = re.compile(r"[a-z-]+|-?\d?(?:\.\d+)?(?:em|ex|px|pt)?")
 _MAX_LENGTH = 5000
+_MATH = Markup('<math display="block">{}</math>')
 
 
 def mathml(latex: str) -> Markup:
@@ -33,15 +34,32 @@ def mathml(latex: str) -> Markup:
         try:
             known = re.sub(r"\{(?:aligned|gathered)\}", "{align*}", latex).replace(":=", "≔")
             tree = convert_to_element(known, display="block")
-            return Markup('<math display="block">{}</math>').format(_written(tree))
+            return Markup().join(map(_MATH.format, _sides(tree[0])))
         except Exception:  # it raises many unrelated kinds for malformed input
             pass
     return Markup("<code>{}</code>").format(printable(latex))
 
 
+def _sides(row: Element) -> list[Markup]:
+    """Cut before each outermost relation: browsers do not wrap inside one `math` element."""
+    sides, depth = [Markup()], 0
+    for element in row:
+        sign = _text(element) or " "
+        depth += (sign in "([{") - (sign in ")]}")
+        if sign in "=≔≠≈≤≥<>" and not depth:
+            sides.append(Markup())
+        sides[-1] += _written(element)
+    return sides
+
+
+def _text(element: Element) -> str:
+    """The converter leaves character references in its text."""
+    return re.sub(r"&#x[0-9A-Fa-f]+;", lambda match: html.unescape(match[0]), element.text or "")
+
+
 def _written(element: Element) -> Markup:
     tag = element.tag if _TAGS.fullmatch(element.tag) else "mrow"
-    text = re.sub(r"&#x[0-9A-Fa-f]+;", lambda match: html.unescape(match[0]), element.text or "")
+    text = _text(element)
     attributes = {
         name: value
         for name, value in element.attrib.items()
@@ -55,7 +73,7 @@ def _written(element: Element) -> Markup:
     elif text == "∇":
         tag, attributes = "mi", {"mathvariant": "normal"}
     elif text in ("′", "″"):
-        attributes = {"lspace": "0", "rspace": "0"}
+        attributes = {"class": "prime", "lspace": "0", "rspace": "0"}
     written = "".join(f' {name}="{value}"' for name, value in attributes.items())
     inside = escape(printable(text)) + Markup().join(map(_written, element))
     return Markup(f"<{tag}{written}>{inside}</{tag}>")
