@@ -37,7 +37,7 @@ A name is one letter or symbol command with its font and accents: `x`, `\theta`,
 Relation signs are `=`, `:=` (any defining sign), `=:`, `!=`, `<`, `<=`, `>`, `>=`, `approx`,
 `propto`, `sim`, `in`, `notin`, `subset`, `to`, `gets`, `succ`, `prec`, `perp`, `ll` and `gg`.
 Rarer ones are `supset`, `ni`, `lesssim`, `gtrsim`, `asymp`, `=d` (equal in law), `=c` (equal up to
-a constant), and `not ` before any other.
+a constant), `=!` (required to be equal), and `not ` before any other.
 
 Invisible braces and decoration make a group only round a sum, a divisor, the base of a script, an
 argument (`\exp{-x}`, `\Pr{X = 1}`), or what `\left.` and an evaluated-at bar enclose. A colon

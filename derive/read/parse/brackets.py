@@ -40,8 +40,11 @@ def _left_and_right(atoms: list[Atom]) -> list[Atom]:
     """
     result: list[Atom] = []
     lefts: list[int] = []
+    last_row = -1
     for at, atom in enumerate(atoms):
-        if atom.written == r"\left":
+        if atom.kind == "row":
+            last_row = len(result)
+        elif atom.written == r"\left":
             lefts.append(len(result))
         elif atom.written == r"\right" and lefts:
             first = lefts.pop()
@@ -53,6 +56,8 @@ def _left_and_right(atoms: list[Atom]) -> list[Atom]:
                 result[first] = replace(left, kind="open")
                 result.append(replace(atom, kind="close", text=""))
                 atom = replace(atom, kind="bar")
+            elif (left.kind, atom.text) == ("blank", "}") and last_row > first:
+                continue  # a brace beside several rows
         result.append(atom)
     return [atom for atom in result if atom.kind != "blank"]
 

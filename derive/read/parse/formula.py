@@ -29,15 +29,15 @@ def parse(block: Block, macros: Macros) -> Formula:
         return Formula((Chain((Node("unreadable", TOO_LONG, (), start, start + 1),)),))
     notes = Notes()
     tokens = macros.expand(tokenize(block.text, block.offsets), notes.wrappers)
-    layout = Layout(match(scan(tokens, notes)))
+    layout = Layout(match(scan(tokens, notes)), [match(mark) for mark in notes.marks])
     widener = Widener(notes.wrappers)
     chains = tuple(_chain(statement, widener) for statement in layout.statements)
     labels = tuple(
         (widener.widened(expression(match(label))), widener.widened(expression(match(part))))
         for label, part in notes.labels
     )
-    remarks = [*layout.remarks, *map(match, notes.marks)]
-    return Formula(chains, " ".join(word for remark in remarks for word in _words(remark)), labels)
+    words = " ".join(word for remark in layout.remarks for word in _words(remark))
+    return Formula(chains, words, labels)
 
 
 def _chain(statement: Statement, widener: Widener) -> Chain:

@@ -60,6 +60,8 @@ def _expression(atoms: list[Atom], at: int, depth: int) -> Node:
     for atom in atoms:
         if atom.kind == "unreadable":
             raise _Unreadable(atom.text, atom)
+    if len(atoms) == 1 and (atoms[0].kind, atoms[0].text) == ("group", ""):
+        return _part(atoms[0], 0, depth)
     return _separated(atoms, at, depth)
 
 

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from derive.read.parse.atoms import POSTFIXES, Atom
+from derive.read.parse.atoms import POSTFIXES, Atom, base_of, has
 from derive.read.parse.vocabulary import LEADS, REMARKS
+
+_REMARK_MARKS = frozenset({r"\triangleright", r"\#", r"\square"})
+_NEVER_MEASURES = frozenset("abcejknrstuvwxyz023456789")
 
 
 def lead_of(atom: Atom) -> str:
@@ -25,20 +28,34 @@ def is_prose(atom: Atom) -> bool:
 
 
 def is_tag(atom: Atom) -> bool:
-    """A number or star in brackets, as equations are labelled."""
+    """Digits, letters or a star in brackets, as equations are labelled: `(3.1)`, `(ii)`."""
     if (atom.kind, atom.text) != ("group", "()"):
         return False
-    return [part.kind for part in atom.parts[0]] in (["number"], ["times"])
+    return {part.kind for part in atom.parts[0]} in ({"number"}, {"name"}, {"times"})
 
 
 def starts_remark(atoms: list[Atom]) -> bool:
     """Whether atoms that are set apart from a formula are a remark rather than more of it."""
     first, following = atoms[0], atoms[1].kind if len(atoms) > 1 else ""
+    if first.text in _REMARK_MARKS or (first.kind == "dots" and is_tag(atoms[-1])):
+        return True
     if first.kind == "group" and not following:
         kinds = {atom.kind for atom in first.parts[0]}
         return is_tag(first) or (first.text != "||" and bool(kinds & {"text", "sign", "lead"}))
-    if first.kind != "text":
-        return False
+    if first.kind != "text":  # as in `\gamma \text{ is constant}`
+        words = (atom.text.strip() for atom in atoms if atom.kind == "text" and not lead_of(atom))
+        return not has(atoms, "sign") and any(" " in text for text in words)
     if is_prose(first) or following in ("", ":", "text") or first.text.strip() == "(":
         return True
     return " " in first.text and following not in ("sign", "group", *POSTFIXES)
+
+
+def is_condition(group: Atom, before: list[Atom]) -> bool:
+    r"""Whether a row ends as in `\frac{1}{1 - r} (|r| < 1)`, not `P(X < 1)`."""
+    signs = {atom.text for atom in group.parts[0] if atom.kind == "sign"}
+    base = base_of(before)
+    if group.text != "()" or not signs - {"="} or not base:
+        return False
+    is_spaced = group.start - before[-1].end > 1
+    is_variable = base.kind in ("name", "number") and base.text in _NEVER_MEASURES
+    return base.kind in ("fraction", "root", "group") or (is_spaced and is_variable)

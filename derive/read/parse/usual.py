@@ -15,7 +15,7 @@ _DECORATION = r"""
 _WRAPPERS = (
     "boxed fbox Aboxed cancel bcancel xcancel underline mathop mathrel mathbin mathord mathopen "
     "mathclose mathinner mathpunct mathclap mathllap mathrlap clap llap rlap lefteqn shoveleft "
-    "shoveright ensuremath alert red blue green orange purple gray"
+    "shoveright ensuremath red blue green orange purple gray"
 )
 _INVISIBLE = "label phantom hphantom vphantom vspace require"
 

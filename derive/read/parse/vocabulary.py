@@ -24,7 +24,8 @@ _GREEK = (
 )
 _SYMBOLS = (
     "ell hbar aleph Re Im wp sum prod int iint iiint oint bigcup bigcap bigoplus bigotimes "
-    "bigwedge bigvee nabla partial infty top bot neg emptyset dagger triangle square angle # % $"
+    "bigwedge bigvee nabla partial infty top bot neg emptyset "
+    "dagger triangle triangleright square angle # % $"
 )
 
 NAMES = {
@@ -51,7 +52,10 @@ PLAIN_FUNCTIONS = words(
     "log exp sin cos tan max min lim det arg Var Cov ln"
 )
 PLAIN_CALLS = words("KL MSE Pr tr Tr var cov Corr Bias std mean clip sign sgn abs relu ReLU diag")
-PLAIN_LABELS = words("KL old new ref prev next init targ target true data model train test const")
+PLAIN_LABELS = words(
+    "KL old new ref prev next init targ target true data model train test const "
+    "and for all where when with since then if otherwise"
+)
 WORDS = frozenset(
     _commands(
         "log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan max min "
@@ -86,9 +90,14 @@ SIGN_SPELLINGS = {
     "ni": r"\ni",
     "lesssim": r"\lesssim \lessapprox",
     "gtrsim": r"\gtrsim \gtrapprox",
+    "not <": r"\nless",
+    "not <=": r"\nleq",
+    "not >": r"\ngtr",
+    "not >=": r"\ngeq",
     "asymp": r"\asymp",
     "=d": r"\overset{d}{=}",
     "=c": r"\overset{c}{=}",
+    "=!": r"\overset{!}{=}",
 }
 # What an equals sign becomes with one of these above it.
 MARKS = _table(
@@ -96,6 +105,7 @@ MARKS = _table(
         ":=": r"def Def defn definition \triangle \Delta · .",
         "=d": r"d D \mathcal{D} \mathcal{L} law dist",
         "=c": "c C + +c +C const",
+        "=!": "! set",
     }
 )
 
@@ -126,7 +136,7 @@ _KINDS = {
     "open": _table(
         {
             "(": r"( \lparen",
-            "[": r"[ \lbrack",
+            "[": r"[ \lbrack \llbracket",
             "{": r"\{ \lbrace",
             "<": r"\langle",
             "⌊": r"\lfloor",
@@ -136,7 +146,7 @@ _KINDS = {
     "close": _table(
         {
             ")": r") \rparen",
-            "]": r"] \rbrack",
+            "]": r"] \rbrack \rrbracket",
             "}": r"\} \rbrace",
             ">": r"\rangle",
             "⌋": r"\rfloor",
@@ -230,7 +240,7 @@ LEADS = {
     for lead, phrases in {
         "and": "and",
         "or": "or",
-        "where": "where,here,其中",
+        "where": "where,here,let,其中",
         "with": "with",
         "for": "for",
         "for all": "for all,for any,for every,for each",

@@ -14,6 +14,10 @@ ONE_CHAIN = [
     r"\begin{equation}\begin{split} a &= b - c \\ &\vdots \\ &\le d \end{split}\end{equation}",
     r"\begin{multline} a = b \\ - c \\ \le d \end{multline}",
     r"a &\overset{(i)}{=} b - c && \text{linearity} \\ &\le d \quad (\text{by Jensen})",
+    r"\begin{multline} a = b \\ - c \le d \end{multline}",
+    r"a &= b - c \quad (ii) \\ &\le d \quad \leftarrow \text{by parts}",
+    r"a &= b - c \quad // \text{why} \\ &\le d && \gamma \text{ is constant}",
+    r"a = \alert<2>{b} \onslide<3->{- c} \le d",
     r"(1) \quad \boxed{a = b - c} \color{red}{\le} d \qquad (2)",
 ]
 
@@ -51,7 +55,16 @@ OUTLINES = {
     r"a = 1, \quad \text{Var}(X) = 2": r"a = 1 ;; \text{Var}(X) = 2",
     r"\text{OR} = 2": r"\text{OR} = 2",
     r"a \overset{\text{def}}{=} b \stackrel{\triangle}{=} c :&= d =: e": "a := b := c := d =: e",
-    r"a \overset{d}{=} b \xrightarrow{n \to \infty} c \not\le d": "a =d b to c not <= d",
+    r"a \overset{d}{=} b \not\le c": "a =d b not <= c",
+    r"a \xrightarrow{n \to \infty} b": r"a to b ;; [n to \infty]",
+    r"a \overset{!}{=} b \overset{x=1}{=} c": "a =! b = c ;; [x = 1]",
+    r"a = b \quad (1) \qquad c = d \quad (2)": "a = b ;; c = d",
+    r"a = b \quad for\ all\ s": "a = b ;; [for all: s]",
+    r"a = x^2 \ (x > 0)": "a = x^2 ;; [x > 0]",
+    r"a = P \, (X > 0)": "a = P(X > 0)",
+    r"a = 1,234 = b": "a = 1234 = b",
+    r"a = {}^n C_k": "a = ?",
+    r"\left. \begin{aligned} a &= b \\ c &= d \end{aligned} \right\}": "a = b ;; c = d",
     "n! = m!=3 != 4": "n! = m! = 3 != 4",
     # A fault spoils its own side, and any side that a misplaced sign would make up.
     r"a &= \foo \\ &= b \\ &= c": "a = ? = b = c",

@@ -15,7 +15,8 @@ from derive.read.parse.atoms import (
     split,
     strip,
 )
-from derive.read.parse.phrases import is_prose, is_tag, lead_of, starts_remark
+from derive.read.parse.limits import MAX_DIGITS
+from derive.read.parse.phrases import is_condition, is_prose, is_tag, lead_of, starts_remark
 
 PUNCTUATION = frozenset({",", ";", ".", ":"})
 _SPACE = frozenset({"&", "gap"})
@@ -45,12 +46,18 @@ def pieces(row: list[Atom]) -> list[Piece]:
         if not atoms and not piece.lead:
             continue
         if piece.remark or (atoms and _is_remark(atoms, is_first=not result)):
-            piece.remark, in_remark = True, in_remark or after_maths
+            piece.remark = True
+            in_remark |= after_maths and not _is_bracketed(atoms)
         elif in_remark and not (piece.aligned and piece.signed):
             piece.remark = True
         after_maths |= bool(atoms) and not piece.remark
         result += [piece] if piece.remark else _at_commas(piece)
     return result
+
+
+def _is_bracketed(remark: list[Atom]) -> bool:
+    """A remark in brackets ends there; any other takes the rest of its row."""
+    return len(remark) == 1 and remark[0].text.strip()[-1:] in (")", "]")
 
 
 def _is_remark(atoms: list[Atom], is_first: bool) -> bool:
@@ -100,6 +107,8 @@ class _Cutter:
     def _separates(self, before: list[Atom], at: int, ampersands: int) -> bool:
         """Whether the space between `before` and the atom at `at` lies between two things."""
         last, after = before[-1], self._row[at]
+        if self._signed and self._points_to_words(at):
+            return True
         if after.kind == "sign":
             return self._signed and ampersands > 1 and last.kind != "sign"
         if last.kind in (",", ";", "."):
@@ -116,6 +125,11 @@ class _Cutter:
         if ampersands:
             return self._signed or ampersands > 1
         return has(self._cell(at), "sign") or self._is_aligned(at)
+
+    def _points_to_words(self, at: int) -> bool:
+        r"""Whether the row goes on as in `\leftarrow \text{by parts}`."""
+        is_arrow = self._row[at].text == "gets" and self._kind(at - 1) == "gap"
+        return is_arrow and self._kind(at + 1) == "text" and not self._kind(at + 2)
 
     def _cell(self, at: int) -> list[Atom]:
         """The atoms up to the next space."""
@@ -139,6 +153,11 @@ class _Cutter:
         elif atom.kind == ":" and _ends_heading(piece):
             piece.remark = not piece.lead
             self._cut()
+        elif self._signed and self._points_to_words(at):
+            return
+        elif _is_thousands(piece.atoms, atom):
+            head = piece.atoms[-2]
+            piece.atoms[-2:] = [replace(head, text=head.text + atom.text, end=atom.end)]
         elif self._starts_aside(at):
             self._cut(atom)
             if not self._signed and atom.kind == "text":  # a heading before the statement
@@ -165,11 +184,9 @@ class _Cutter:
     def _starts_aside(self, at: int) -> bool:
         """Whether a remark starts here although no space sets it apart."""
         atom, before, following = self._row[at], self.pieces[-1].atoms, self._kind(at + 1)
-        if atom.kind == "group":  # a last condition, as in `\frac{1}{1 - r} (|r| < 1)`
+        if atom.kind == "group":
             ends_row = not following or (following in PUNCTUATION and not self._kind(at + 2))
-            if not (ends_row and self._signed and before and atom.text == "()"):
-                return False
-            return before[-1].kind in ("fraction", "root", "group") and has(atom.parts[0], "sign")
+            return ends_row and self._signed and is_condition(atom, before)
         if not is_prose(atom):
             return False
         if not before:
@@ -177,6 +194,15 @@ class _Cutter:
         is_one_word = atom.text[0] in "([" and " " not in atom.text  # as in `P\text{(heads)}`
         is_argument = is_one_word and before[-1].kind in ("name", "word")
         return before[-1].kind in OPERAND_ENDS | PUNCTUATION and not is_argument
+
+
+def _is_thousands(before: list[Atom], atom: Atom) -> bool:
+    """Outside all brackets, `1,234` is one number."""
+    if atom.kind != "number" or [last.kind for last in before[-2:]] != ["number", ","]:
+        return False
+    head, digits = before[-2], atom.text.partition(".")[0]
+    is_short = len(head.text) < MAX_DIGITS - len(atom.text)
+    return head.text.isdigit() and len(digits) == 3 and atom.start == head.end + 1 and is_short
 
 
 def _is_label(atom: Atom) -> bool:

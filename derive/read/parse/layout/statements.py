@@ -30,9 +30,9 @@ class Statement:
 
 
 class Layout:
-    """The statements of a formula, and the atoms of each remark."""
+    """The statements of a formula, and the atoms of each remark. `marks` stood on its signs."""
 
-    def __init__(self, atoms: list[Atom]) -> None:
+    def __init__(self, atoms: list[Atom], marks: list[list[Atom]]) -> None:
         self.statements: list[Statement] = []
         self.remarks: list[list[Atom]] = []
         self._columns: dict[int, Statement] = {}  # the statement that each column may continue
@@ -40,6 +40,8 @@ class Layout:
         self._dots: list[Atom] = []  # a row of dots, which may stand for rows or for terms
         for row in split(atoms, {"row"})[0]:
             self._add_row(pieces(row))
+        for mark in filter(None, marks):
+            self._add_remark(mark, "")
 
     def _add_row(self, row: list[Piece]) -> None:
         previous: Statement | None = None

@@ -17,6 +17,7 @@ from derive.read.parse.scan.text import text, written_out
 from derive.read.parse.tokens import Token
 
 _LENGTH = re.compile(r"(-?[0-9]*\.?[0-9]+)(pt|em|ex|mu|mm|cm|in|px)")
+_SLIDES = re.compile(r"<[-+.,0-9]+>")
 _POINTS = {"pt": 1, "px": 1, "mu": 0.55, "mm": 2.85, "ex": 4.3, "em": 10, "cm": 28.5, "in": 72}
 _ARROWS = {r"\xrightarrow": "to", r"\xleftarrow": "gets", r"\xlongequal": "="}
 _SIZED = {"<": ("open", "<"), ">": ("close", ">"), ".": ("blank", "")}
@@ -50,9 +51,16 @@ def _unknown(reader: Reader, token: Token, atoms: list[Atom]) -> None:
         cause = "a brace } is never opened"
     else:
         cause = f"unexpected character {token.text!r}"
+    _overlay(reader, token, atoms)
     while reader.enclosed("{"):  # its arguments: the sign in `\Prb{X = 1}` is no step
         pass
     atoms.append(reader.atom("unreadable", cause, token))
+
+
+def _overlay(reader: Reader, token: Token, atoms: list[Atom]) -> None:
+    """Pass over the `<2->` that says on which slides something shows."""
+    if slides := _SLIDES.match(reader.ahead(12)):
+        reader.at += slides.end()
 
 
 def _point(reader: Reader, token: Token, atoms: list[Atom]) -> None:
@@ -85,12 +93,13 @@ def _last_argument(reader: Reader, command: Token) -> list[Atom]:
 
 
 def _script(reader: Reader, token: Token, atoms: list[Atom]) -> None:
+    on_nothing = reader.texts[max(reader.at - 3, 0) : reader.at - 1] == ["{", "}"]  # `= {}^n C_k`
     content = _last_argument(reader, token)
     primes = 0
     while token.text == "^" and primes < len(content) and content[primes].kind == "prime":
         primes += 1
     atoms += [reader.atom("prime", "", token)] * primes
-    if content and atoms and atoms[-1].kind == "sign":
+    if content and atoms and atoms[-1].kind == "sign" and not on_nothing:
         atoms[-1] = _marked(reader, atoms[-1], content)
     elif content[primes:]:
         atoms.append(reader.atom(token.text, "", token, _rows_as_list(content[primes:])))
@@ -230,6 +239,7 @@ _HANDLERS: dict[str, Handler] = {
         (known.ACCENTS, accent),
         (known.TEXTS, text),
         ([r"\tag"], _tag),
+        ([r"\onslide", r"\uncover", r"\visible", r"\alert"], _overlay),
         ([r"\left", r"\right", r"\middle", *known.SIZES], _sized),
         ([r"\overset", r"\underset", r"\stackrel"], _stack),
         (_ARROWS, _arrow),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import pairwise
 
 from derive.read.parse import vocabulary as known
@@ -34,7 +35,7 @@ def environment(reader: Reader, begin: Token, atoms: list[Atom]) -> None:
     elif name in known.CASES and not (is_first and _is_system(content)):
         atoms.append(reader.atom("cases", "", begin, content))
     elif name in known.ROWS or name in known.CASES:
-        reader.unwrap(content, begin, atoms)
+        reader.unwrap(_indented(content) if "multline" in name else content, begin, atoms)
         if reader.peek() == r"\begin":
             atoms.append(reader.atom("row", "", begin))
     else:
@@ -43,6 +44,14 @@ def environment(reader: Reader, begin: Token, atoms: list[Atom]) -> None:
         for atom in content:  # its signs stay, each between two unreadable sides
             if atom.kind == "sign":
                 atoms += [atom, fault]
+
+
+def _indented(content: list[Atom]) -> list[Atom]:
+    """With a gap at the start of each later row, which makes it continue the one above."""
+    result = []
+    for atom in content:
+        result += [atom, replace(atom, kind="gap")] if atom.kind == "row" else [atom]
+    return result
 
 
 def _is_system(content: list[Atom]) -> bool:

@@ -22,6 +22,8 @@ _PAIRS = {
     ("dots", ".", "."): ("dots", "."),
     ("times", "·", "·"): ("dots", "·"),
     ("dots", "·", "·"): ("dots", "·"),
+    ("text", "for", "all"): ("text", "for all"),
+    ("times", "/", "/"): ("name", r"\#"),
     ("name", r"\mathbb{V}", "ar"): ("word", "Var"),
     ("name", r"\mathbb{C}", "ov"): ("word", "Cov"),
     **{
