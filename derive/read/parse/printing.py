@@ -1,4 +1,4 @@
-"""Write a syntax tree as compact LaTeX that reads back as the same tree."""
+"""Write a syntax tree as compact LaTeX that reads back with the same meaning."""
 
 from __future__ import annotations
 
@@ -56,6 +56,8 @@ def show(node: Node) -> str:
             return parts[0] + "'"
         case "factorial":
             return parts[0] + "!"
+        case "group" if not text and node.children[0].kind == "sum":
+            return f"({parts[0]})"  # typeset, braces would hide how it was read
         case "group":
             left, right = (_SYMBOLS.get(bracket, bracket) for bracket in text) if text else "{}"
             if text in ("||", "‖‖") and "|" in parts[0]:

@@ -24,6 +24,7 @@ ONE_CHAIN = [
 OUTLINES = {
     "= a": "= a",
     "a =": "a = ?",
+    r"a = 2 \cancel{b + c}": "a = 2 (b + c)",
     r"a &= (b - \\ &- c)": "a = (b - c)",
     r"a &= \left( b \right. \\ &\left. + c \right)": "a = (b + c)",
     r"a &= b \\ &\quad c": "a = b c",
