@@ -28,7 +28,7 @@ _OPTIONS = re.compile(r"(?:[ \t>]*:[\w-]+:.*\n)*")
 # The first character of a line that is no mark of a quote or a list.
 _CONTENT = re.compile(r"[^> \t*+\d.)-]")
 _NO_WORDS = re.compile(r"(?:<[^<>]*>|\{[#:][^{}]*\}|\([\w.:-]+\)|:eqlabel:\S*|[\W\d_])*+")
-_SENTENCE = re.compile(r"^[ \t>]*(?:(?:[^\W\d_]{2,},? ){3}|[\u4e00-\u9fff]{4})", re.M)
+_SENTENCE = r"^[ \t>]*+(?:(?:[^\W\d_]{2,},? ){3}|[\u4e00-\u9fff]{4})"
 _PRICE_AND_WORDS = re.compile(r"(?=.*\s(?:and|or|to|for|per|but|the|is)\s)[^\\^_]*", re.S)
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
 
@@ -133,8 +133,10 @@ class MarkdownScanner(Scanner):
         return Block(kind, text, self.source, [*offsets, *range(at, end)])
 
     def display_limit(self, start: int) -> int:
+        """A formula may hold empty lines, but a sentence after one means it was never closed."""
+        sentence = self.next(_SENTENCE, self.next(BLANK_LINE, start))
         wall = bisect_left(self.walls, start)
-        return self.walls[wall] if wall < len(self.walls) else self.end
+        return min([sentence, *self.walls[wall : wall + 1]])
 
     def _starts_line(self, at: int) -> bool:
         return bool(_NO_WORDS.fullmatch(self.text, max(self._line_start(at), at - 200), at))
@@ -142,9 +144,7 @@ class MarkdownScanner(Scanner):
     def dollars(self, match: re.Match[str]) -> int | None:
         start = match.end()
         close = self.next_delimiter("$$", start)
-        blank = self.next(BLANK_LINE, start)
-        # A formula may hold empty lines, but sentences after one mean that it was never closed.
-        if close >= self.display_limit(start) or _SENTENCE.search(self.text, blank, close):
+        if close >= self.display_limit(start):
             return self.unclosed(match) if self._starts_line(match.start()) else None
         rest = min(self.next("\n", close), close + 200)
         alone = self._starts_line(match.start()) and _NO_WORDS.fullmatch(self.text, close, rest)
@@ -166,7 +166,12 @@ class MarkdownScanner(Scanner):
 
     def bracket(self, match: re.Match[str]) -> int | None:
         closer = match[0].replace("[", "]").replace("(", ")")
-        return self.delimited(match, "inline" if "(" in match[0] else "display", closer)
+        end = self.delimited(match, "inline" if "(" in match[0] else "display", closer)
+        # In a sentence, `\[` is more often Markdown's own escaped bracket.
+        is_laid_out = self._starts_line(match.start()) and self.text.startswith(
+            (" ", "\n"), match.end()
+        )
+        return end or (self.unclosed(match) if is_laid_out else None)
 
     def quoted_maths(self, match: re.Match[str]) -> int:
         start, end = match.span(1 if match[1] else 2)

@@ -153,6 +153,11 @@ class RestScanner(Scanner):
     def role(self, match: re.Match[str]) -> int:
         return self.take(*match.span(), self.excerpt("inline", *match.span(1 if match[1] else 2)))
 
+    def interpreted(self, match: re.Match[str]) -> int | None:
+        """Text in single backticks, which is maths after `.. default-role:: math`."""
+        is_maths = self.next(r"^\.\. default-role:: *math\b", 0) < match.start()
+        return self.role(match) if is_maths and match[1] else None
+
     def literal(self, match: re.Match[str]) -> int | None:
         close = self.next("``(?!`)", match.end())
         return (
@@ -164,5 +169,6 @@ class RestScanner(Scanner):
     rules = (
         (r"``", literal),
         (r":math:`([^`]+)`|`([^`]+)`:math:", role),
+        (r":[\w:.-]{1,50}:`[^`\n]+`|(?<!\S)`[^`\n]+`_|(?<![\w`])`([^`\s][^`\n]*)`", interpreted),
         (BLANK_LINE + r"|\n *(?:[-+*]|[\d#]+[.)]) ", Scanner.paragraph),
     )

@@ -61,6 +61,7 @@ MARKDOWN = [
     ("$$f[x](y) = 1$$ \n\n[a](http://x/$1$2)", [display("f[x](y) = 1")]),
     ("\ufeffOne\r\n\r\n$$a=b$$\r\n", [display("a=b", 3)]),
     ("$$a=b\n\nThis was never closed.\n\n$$c=d$$", [display("$$a=b"), display("c=d", 5)]),
+    ("\\[ a=b\n\nThis was never closed: \\[c\\]", [display(r"\[ a=b"), display("c", 3)]),
     ("It costs $5, so $x=5$.", [inline("x=5")]),
     ("A stray ` here.\n\n$a$ and ` there", [inline("a", 3)]),
 ]
@@ -112,6 +113,9 @@ REST = [
     ]),
     (".. note::\n\n   .. unknown:: :math:`a`\n\n      .. math::\n\n         b=c\n\n:math:`d`", [
         inline("a", 3), display("b=c", 7), inline("d", 9),
+    ]),
+    ("`a` ` :math:`b`\n\n.. default-role:: math\n\n`c`, :ref:`d`, `e`_", [
+        inline("b"), inline("c", 5),
     ]),
     ("- .. math:: a=b\n- :math:`c`", [display("a=b"), inline("c", 2)]),
     (".. math::\n\n\ta=b", [display("a=b", 3)]),
