@@ -8,7 +8,7 @@ import sympy
 
 from derive.results import Verdict
 from derive.terms import Step
-from derive.terms.latex import latex, side
+from derive.terms.latex import latex, readable, side
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,9 @@ class Line(Step):
         from derive.derivation.numpy_form import to_numpy
 
         return to_numpy({"left": self.left, "right": self.right}[side])
+
+    def __str__(self) -> str:
+        return readable(self.latex())
 
     def _repr_latex_(self) -> str:
         return f"$${self.latex()}$$"

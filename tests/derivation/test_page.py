@@ -83,3 +83,4 @@ def test_the_page_introduces_its_symbols_and_escapes_its_text():
         assert part in page.latex()
     assert step._repr_latex_() == r"$$\frac{p}{1 - p} > 0$$"
     assert step.latex() in page._repr_latex_()
+    assert str(step) == "p/(1 - p) > 0"
