@@ -57,6 +57,14 @@ RULES = {
     ),
     "derivative of a sum": Rule("A sum is differentiated term by term.", _DIFFERENTIABLE),
     "derivative of a chain": Rule("The product rule for n steps of a chain.", _DIFFERENTIABLE),
+    "limits": Rule(
+        "A limit is that of the leading terms, found by l'Hopital's rule if they cancel."
+    ),
+    "antiderivative": Rule("An integral is the change in a function that has its body as slope."),
+    "change of measure": Rule("A product of ratios of laws turns one law into the other."),
+    "lemmas": Rule(
+        "A proved step may be used where its assumptions hold and its sides are defined."
+    ),
     "normalisation": Rule("A distribution sums to 1, so its derivatives sum to 0."),
     "expectation": Rule("An expectation is linear, and is a sum weighted by the law."),
     "independence": Rule("Given its parents, a variable is independent of its non-descendants."),

@@ -14,11 +14,11 @@ from derive.prove.normal import scalars
 from derive.prove.normal.binding import bind, substitute
 from derive.prove.normal.budget import GiveUp, spend
 from derive.prove.normal.derivatives import Callee, derivative
-from derive.prove.normal.expectations import Network, Seen, is_discrete, random_atom
+from derive.prove.normal.expectations import Network, Seen, is_discrete, random_atom, supported
 from derive.prove.normal.extremes import argmax, maximum, product
-from derive.prove.normal.integrals import integral
+from derive.prove.normal.integrals import between, integral
 from derive.prove.normal.intervals import ANY, INF, NEG, NIL, POS
-from derive.prove.normal.limits import limit
+from derive.prove.normal.limits import growing, limit
 from derive.prove.normal.means import standing_mean
 from derive.prove.normal.poly import (
     INTEGER,
@@ -33,6 +33,7 @@ from derive.prove.normal.poly import (
     constant,
     multiply,
     of,
+    raised,
 )
 from derive.prove.normal.signs import GE, LE, NE, has_sign, plain_test, span, test, within
 from derive.prove.normal.state import (
@@ -40,19 +41,26 @@ from derive.prove.normal.state import (
     assuming,
     builds,
     cache,
+    current,
     declare,
     fresh,
     intern,
+    local_to,
     tests_in,
     use,
+    without_assumptions,
 )
 from derive.prove.normal.sums import converging_total, listed, member, total
 from derive.terms import Definition, Function, Law, Random, Symbol, Term, Variable, lower
-from derive.terms.domains import is_finite, is_infinite
+from derive.terms.domains import REALS, is_finite, is_infinite
 from derive.terms.term import AVERAGES, BINDERS, EVENTS
 
 SIGNS = {"=": NIL, "!=": NE, "<": NEG, "<=": LE, ">": POS, ">=": GE}
 MAX_RECURSION = 40
+
+
+class MayBeUndefined(Exception):
+    """A strict translation would have to assume something."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +86,7 @@ class Translator:
     """With `standing`, outermost expectations are not worked out, which keeps their structure."""
 
     def __init__(self, standing: bool = False) -> None:
-        self.standing = standing
+        self.standing, self.is_strict = standing, False
         self.top = Scope({}, fresh("world"))
         self._free: dict[Symbol, Poly] = {}
         self._spaces: dict[Term, Space] = {}
@@ -92,10 +100,12 @@ class Translator:
             return self._opaque(term, scope) if lowered is term else self.value(lowered, scope)
         if term.op not in _SCOPED:
             return rule(self, term, scope)
+        state = current()
+        before = state.assumed
         try:
-            with assuming():
-                return rule(self, term, scope)
+            return rule(self, term, scope)
         except GiveUp:
+            state.assumed = before
             return self._opaque(term, scope)
 
     def _values(self, term: Term, scope: Scope) -> list[Poly]:
@@ -104,6 +114,8 @@ class Translator:
     def _opaque(self, term: Term, scope: Scope) -> Poly:
         if term.op == "const":
             raise GiveUp("infinity is not a number")
+        if self.is_strict and ("opaque", term) not in current().heads:
+            raise MayBeUndefined
         world = [scope.world.poly] if term.randoms else []
         return intern("opaque", term, (*self.context(term.free, scope), *world)).poly
 
@@ -234,6 +246,21 @@ class Translator:
 
     # Arithmetic and conditions.
 
+    def _need(self, p: Poly, signs: int) -> None:
+        """Assume what a term needs in order to be defined."""
+        guard = test(p, signs)
+        if guard == ONE:
+            return
+        if self.is_strict:
+            raise MayBeUndefined
+        if not guard:
+            raise GiveUp("a term is nowhere defined")
+        use("defined terms")
+        assume(guard)
+        if signs == NE:
+            for base, e in scalars.factored(p)[1]:
+                assume(test(base, NE) if e > 0 else ONE)
+
     def _quotient(self, term: Term, scope: Scope) -> Poly:
         return self.value(term.args[0], scope) * self._reciprocal(term.args[1], scope)
 
@@ -245,21 +272,21 @@ class Translator:
             case Term("pow", (base, Term("num", _, n))) if n.denominator == 1 and n > 0:
                 return self._reciprocal(base, scope) ** n.numerator
         p = self.value(term, scope)
-        _need(p, NE)
+        self._need(p, NE)
         return scalars.power(p, -1)
 
     def _power(self, term: Term, scope: Scope) -> Poly:
         base, e = self._values(term, scope)
         if e.number is not None and type(e.offset) is not int:
-            _need(base, GE)
+            self._need(base, GE)
         if has_sign(e, NEG):
-            _need(base, NE)
+            self._need(base, NE)
         return scalars.general_power(base, e)
 
     def _function(self, term: Term, scope: Scope) -> Poly:
         args = self._values(term, scope)
         if term.data in ("log", "sqrt"):
-            _need(args[0], POS if term.data == "log" else GE)
+            self._need(args[0], POS if term.data == "log" else GE)
         if term.data in _FUNCTIONS:
             return _FUNCTIONS[term.data](*args)
         return scalars.function(term.data, *args)
@@ -356,16 +383,13 @@ class Translator:
     def _summand(self, term: Term, scope: Scope) -> Poly:
         body, *extra = term.args[2:]
         if not extra:
-            with assuming():
-                return self.value(body, scope)
+            return self.value(body, scope)
         if term.op != "mean":
             return self._guarded(self.condition(extra[0], scope), body, scope)
         weight = self.value(extra[0], scope)
         with assuming():
             value = self.value(body, scope) if weight else ZERO
-        if any(e < 0 for m in value.terms for _, e in m):
-            weight *= test(weight, NE)  # What is undefined has probability zero.
-        return weight * value
+        return supported(weight, value) * value
 
     def _sum(self, term: Term, scope: Scope) -> Poly:
         variable, space = term.args[0].data, self.space(term.args[1], scope)
@@ -375,7 +399,7 @@ class Translator:
         if not is_discrete(space):
             return self._integral(term, scope)
         x, guard = member(space)
-        with assuming(tests_in(guard)):
+        with local_to(x) if guard == ONE else assuming(tests_in(guard)):
             body = guard * self._summand(term, scope.bind({variable: x.poly}))
         if is_finite(term.args[1]):
             return total([x], body)
@@ -384,12 +408,20 @@ class Translator:
         except GiveUp:
             if space.low is None:
                 raise
-        last = fresh("n", Space(True, space.low))
-        return limit(last, total([x], body * plain_test(last.poly - x.poly, GE)), None, "")
+        last = growing(integer=True)
+        return limit(last, total([x], body * plain_test(last.poly - x.poly, GE)))
 
     def _integral(self, term: Term, scope: Scope) -> Poly:
-        x = fresh("x", self.space(term.args[1], scope))
-        return integral(x, lambda at: self._summand(term, scope.bind({term.args[0].data: at})))
+        space = self.space(term.args[1], scope)
+        ends = term.args[1].args
+        if any(
+            is_infinite(end) and end != usual for end, usual in zip(ends, REALS.args, strict=True)
+        ):
+            raise GiveUp("an integral from infinity")
+        x = between(space.low, space.high)
+        with assuming():
+            body = self._summand(term, scope.bind({term.args[0].data: x.poly}))
+        return integral(x, body, space.low, space.high)
 
     def _gathered(self, term: Term, scope: Scope) -> Poly:
         """A product or an extreme."""
@@ -425,20 +457,17 @@ class Translator:
 
     def _limit(self, term: Term, scope: Scope) -> Poly:
         variable, point, body = term.args
-        symbol = variable.data
         if is_infinite(point):
-            n = fresh("n", Space(symbol.domain.op == "range", ONE))
-            at = n.poly if point.op == "const" else -n.poly
-            with assuming():
-                value = self.value(body, scope.bind({symbol: at}))
-            return limit(n, value, None, "")
-        here = self.value(point, scope)
-        h = fresh(scalars.MOVING, Space(False, ZERO, None, (True, True)))
+            n = growing(variable.data.domain.op == "range")
+            approaches = [n.poly if point.op == "const" else -n.poly]
+        else:
+            n, here = growing(), self.value(point, scope)
+            sides = {"+": [1], "-": [-1]}.get(term.data, [1, -1])
+            approaches = [here + raised(n, -1) * side for side in sides]
         found = []
-        for side in {"+": [1], "-": [-1]}.get(term.data, [1, -1]):
+        for near in approaches:
             with assuming():
-                value = self.value(body, scope.bind({symbol: here + h.poly * side}))
-            found.append(limit(h, value, ZERO, "+"))
+                found.append(limit(n, self.value(body, scope.bind({variable.data: near}))))
         if len(set(found)) > 1:
             raise GiveUp("the two sides of a limit may differ")
         return found[0]
@@ -456,25 +485,28 @@ class Translator:
             moved = x.poly
         if isinstance(symbol, Random) and any(part.op in AVERAGES for part in body.walk()):
             raise GiveUp("a derivative by a variable that is averaged out")
-        with assuming():
+        with local_to(x):
             slope = derivative(self.value(body, scope.bind({symbol: moved})), x)
+            needed = [atom for atom in sorted(current().assumed) if x in atom.inside]
+        for atom in needed:
+            self._need(substitute(atom.args[0], {x: here}), atom.data)
         return substitute(slope, {x: here})
 
     def _expectation(self, term: Term, scope: Scope) -> Poly:
         body, *conditions = term.args
         inner = replace(scope, world=fresh("world"))
-        if self.standing and scope.world == self.top.world:
+        if self.standing:
             symbols = term.hidden.union(*(c.free for c in conditions))
             context = [*self.context(symbols, scope), *[scope.world.poly] * bool(term.randoms)]
             law = term.data, tuple(conditions), tuple(_variables(symbols))
-            with assuming():
+            with local_to(inner.world):
                 value = self.value(body, inner)
             return standing_mean(law, inner.world, value, context)
         network, seen, event = Network(Laws(self, term, inner)), [], ONE
-        for condition in conditions:
-            found, extra = self._evidence(condition, inner, scope)
-            seen, event = seen + found, event * extra
-        with assuming():
+        with local_to(inner.world):
+            for condition in conditions:
+                found, extra = self._evidence(condition, inner, scope)
+                seen, event = seen + found, event * extra
             value = self.value(body, inner)
         if event == ONE:
             return network.mean(value, tuple(seen))
@@ -572,25 +604,6 @@ class Laws:
         symbols = frozenset().union(*(family.law_symbols(self.law) for family in families))
         law = self.law, (), tuple(_variables(symbols))
         return standing_mean(law, self.world, of(m), self.translator.context(symbols, self.scope))
-
-
-class without_assumptions(assuming):
-    def __enter__(self) -> None:
-        super().__enter__()
-        self.state.assumed = frozenset()
-
-
-def _need(p: Poly, signs: int) -> None:
-    """Assume what a term needs in order to be defined."""
-    guard = test(p, signs)
-    if not guard:
-        raise GiveUp("a term is nowhere defined")
-    if guard != ONE:
-        use("defined terms")
-        assume(guard)
-        if signs == NE:
-            for base, e in scalars.factored(p)[1]:
-                assume(test(base, NE) if e > 0 else ONE)
 
 
 def _around(p: Poly) -> Space:

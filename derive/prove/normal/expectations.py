@@ -15,12 +15,11 @@ from derive.prove.normal.binding import opened, substitute
 from derive.prove.normal.budget import GiveUp, spend
 from derive.prove.normal.chains import Kernel
 from derive.prove.normal.extremes import product
-from derive.prove.normal.integrals import integral
+from derive.prove.normal.integrals import between, integral
 from derive.prove.normal.intervals import ANY, NIL, POS
 from derive.prove.normal.poly import (
     INTEGER,
     ONE,
-    ZERO,
     Atom,
     Monomial,
     Poly,
@@ -105,6 +104,13 @@ def is_subspace(small: Space, large: Space) -> bool:
     return small == large and is_discrete(large)
 
 
+def supported(weight: Poly, body: Poly) -> Poly:
+    """The weight as a guard too, if the body may divide by zero just where the weight is zero."""
+    if all(e > 0 or has_sign(atom.poly, NE) for m in body.terms for atom, e in m):
+        return weight
+    return weight * test(weight, NE)
+
+
 def holds(p: Poly, signs: int) -> bool:
     possible = sign(p)
     if possible & signs and possible & ~signs:
@@ -180,8 +186,7 @@ class Network:
 
         def at(value: Poly) -> Iterator[Piece]:
             for variables, law in self._law(latest, value, earlier or []):
-                if any(e < 0 for _, e in m) and not has_sign(law, NE):
-                    law *= test(law, NE)  # What is undefined has probability zero.
+                law = supported(law, of(m))
                 if law:
                     for more, part in self._pieces(substitute(of(m), {latest: value}) * law, seen):
                         yield variables + more, part
@@ -189,8 +194,9 @@ class Network:
         if (values := listed(space)) is not None:
             return [piece for value in values for piece in at(value)]
         if not is_discrete(space):
-            x = fresh("x", space)
-            return [([], integral(x, add(total(*piece) for piece in at(x.poly))))]
+            x = between(space.low, space.high)
+            body = add(total(*piece) for piece in at(x.poly))
+            return [([], integral(x, body, space.low, space.high))]
         if space.abstract is None and (space.low is None or space.high is None):
             raise GiveUp("a random variable with infinitely many values")
         x, guard = member(space)

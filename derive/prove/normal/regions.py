@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from derive.prove.normal.intervals import NIL, POS
+from derive.prove.normal.intervals import ANY, NIL, POS
 from derive.prove.normal.poly import INTEGER, ONE, ZERO, Atom, Monomial, Poly, add, of
 from derive.prove.normal.signs import GE, NE, is_defined, negation, plain_test, sign, span
 from derive.prove.normal.state import assuming, tests_in, use
@@ -83,6 +83,8 @@ def trimmed(variables: Sequence[Atom], m: Monomial) -> tuple[Poly, bool]:
                 return ZERO, True
             if not signs & ~atom.data:
                 tests = others
+            elif atom.data == NE and signs != ANY and form.is_integer:
+                return conjunction(others) * of(core) * plain_test(form, signs & NE), True
             elif is_limit and (width := span(form).high) < MAX_WRITTEN_OUT:
                 if any(x.space == INTEGER and slope(form, x) in (1, -1) for x in variables):
                     use("splitting a sum")

@@ -269,17 +269,21 @@ def _is_tame(atom: Atom, e: object, moving: list[Atom]) -> bool:
         return atom.kind == "var" or _is_tame_poly(atom.args[0], moving)
     if e < 0:  # type: ignore[operator]
         return False
-    if atom.kind == "chain":
+    if is_bounded(atom, moving):
         return True
+    return atom.kind in ("abs", "group") and _is_tame_poly(atom.args[0], moving)
+
+
+def is_bounded(atom: Atom, moving: list[Atom]) -> bool:
     if atom.kind == "call":
         # A function of an unbounded integer is bounded, by its declaration.
-        is_sequence = zip(atom.args, atom.data.sequences, strict=False)
-        labels = [arg for arg, is_label in is_sequence if is_label]
-        others = [arg for arg in atom.args if not any(arg is label for label in labels)]
+        pairs = zip(atom.args, atom.data.sequences, strict=True)
+        others = [arg for arg, is_label in pairs if not is_label]
         return all(_is_finitely_many(a, moving) for arg in others for a in arg.atoms)
-    if atom.kind == "fn":
-        return atom.data in ("sin", "cos", "atan", "erf")
-    return atom.kind in ("abs", "group") and _is_tame_poly(atom.args[0], moving)
+    if atom.kind == "chain" and atom.args[0].inside.isdisjoint(moving):
+        return True
+    is_wave = atom.kind == "fn" and atom.data in ("sin", "cos", "atan", "erf")
+    return is_wave or _is_finitely_many(atom, moving)
 
 
 def _is_tame_poly(p: Poly, moving: list[Atom]) -> bool:

@@ -36,6 +36,7 @@ from derive.prove.normal.poly import (
     Poly,
     Space,
     is_whole,
+    raised,
 )
 from derive.prove.normal.state import assuming, builds, cache, current, intern, tests_in, use
 
@@ -44,13 +45,35 @@ GE, LE, NE = NIL | POS, NEG | NIL, NEG | POS
 
 def test(p: Poly, signs: int) -> Poly:
     """1 where the sign of p is among these, else 0. The assumptions may settle it."""
-    result = plain_test(p, signs)
+    result = plain_test(*_cleared(p, signs))
     if (atom := result.atom) is None:
         return result
     possible = sign(atom.args[0])
     if not possible & atom.data:
         return ZERO
-    return result if possible & ~atom.data else ONE
+    if not possible & ~atom.data:
+        return ONE
+    if atom.data == NE and possible != ANY and p.is_integer:
+        return plain_test(atom.args[0], possible & NE)
+    return result
+
+
+def _cleared(p: Poly, signs: int) -> tuple[Poly, int]:
+    """The same test without denominators and common factors, where their signs are known."""
+    if _is_linear(p) or not can_clear(p):
+        return p, signs
+    top, taken = numerator(p)
+    for atom, e in taken.items():
+        side = sign(raised(atom, e))
+        if side == NEG:
+            top = -top
+        elif side != POS and not (signs in (NIL, NE) and (e < 0 or side == NE)):
+            top *= raised(atom, e)
+    return top, signs
+
+
+def _is_linear(p: Poly) -> bool:
+    return all(not m or (len(m) == 1 and m[0][1] == 1) for m in p.terms)
 
 
 def plain_test(p: Poly, signs: int) -> Poly:
@@ -120,7 +143,7 @@ def _sign_of_factors(p: Poly) -> int:
     if len(p.terms) == 1:
         ((m, c),) = p.terms.items()
         factors = [(atom.poly, e) for atom, e in m]
-    elif all(len(m) <= 1 and (not m or m[0][1] == 1) for m in p.terms) or not can_clear(p):
+    elif _is_linear(p) or not can_clear(p):
         return ANY
     else:
         top, taken = numerator(p)
@@ -250,10 +273,16 @@ def _constraints() -> dict[Monomial, list[Row]]:
         for atom in (*sorted(state.assumed), *state.declared):
             p = atom.args[0]
             sides = [] if atom.data == NE else [p, -p] if atom.data == NIL else [p]
-            for side in sides:
-                for m in side.terms:
-                    index.setdefault(m, []).append((side.terms, atom.data == POS))
+            rows = [(side.terms, atom.data == POS) for side in sides]
+            rows += [row for a in p.atoms if a.kind == "abs" for row in _around_zero(a)]
+            for row in rows:
+                for m in row[0]:
+                    index.setdefault(m, []).append(row)
     return known["constraints"]
+
+
+def _around_zero(size: Atom) -> list[Row]:
+    return [((size.poly + size.args[0] * side).terms, False) for side in (1, -1)]
 
 
 def _relations(m: Monomial) -> list[Row]:
@@ -262,7 +291,8 @@ def _relations(m: Monomial) -> list[Row]:
         return []
     atom = m[0][0]
     if atom.kind == "abs":
-        return [((atom.poly + atom.args[0] * side).terms, False) for side in (1, -1)]
+        side = 1 if has_sign(atom.args[0], GE) else -1 if has_sign(atom.args[0], LE) else 0
+        return _around_zero(atom) + [((atom.args[0] * side - atom.poly).terms, False)] * abs(side)
     if atom.kind == "fn" and atom.data == "floor":
         gap = atom.args[0] - atom.poly
         return [(gap.terms, False), ((ONE - gap).terms, True)]

@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from typing import Any
 
 from derive.prove.normal.budget import spend
-from derive.prove.normal.poly import REAL, Atom, Poly, Space
+from derive.prove.normal.poly import ONE, REAL, ZERO, Atom, Poly, Space
 
 
 class State:
@@ -66,6 +66,24 @@ class assuming:
         self.state.assumed = self.before
 
 
+@contextmanager
+def without_assumptions() -> Iterator[None]:
+    with assuming():
+        current().assumed = frozenset()
+        yield
+
+
+@contextmanager
+def local_to(variable: Atom) -> Iterator[None]:
+    """A scope that ends only what is assumed about a variable, which surely takes some value."""
+    state = current()
+    before = state.assumed
+    try:
+        yield
+    finally:
+        state.assumed = before.union(a for a in state.assumed - before if variable not in a.inside)
+
+
 def tests_in(guard: Poly) -> list[Atom]:
     """The tests that hold wherever the polynomial is not zero."""
     if len(guard.terms) != 1:
@@ -100,6 +118,8 @@ def intern(
         atom = state.atoms[key] = Atom(len(state.atoms))
         atom.kind, atom.data, atom.args, atom.bound = key
         atom.space, atom.fold = space, fold
+        if is_bit(atom):
+            atom.fold = 2, atom.poly
         atom.head = state.heads.setdefault((kind, data), len(state.heads))
         atom.inside = frozenset({atom}).union(*[arg.inside for arg in args])
         below = [a for arg in args for m in arg.terms for a, _ in m]
@@ -107,6 +127,10 @@ def intern(
         atom.loose = frozenset().union(*[a.loose for a in below]).difference(bound)
         atom.height = max([a.height for a in below], default=0) + bool(bound)
     return atom
+
+
+def is_bit(atom: Atom) -> bool:
+    return len(atom.space.values) == 2 and set(atom.space.values) == {ZERO, ONE}
 
 
 def fresh(name: str, space: Space = REAL) -> Atom:

@@ -21,8 +21,8 @@ from derive.prove.normal.poly import (
     raised,
     separate,
 )
-from derive.prove.normal.signs import within
-from derive.prove.normal.state import assuming, builds, fresh, use
+from derive.prove.normal.signs import is_total, within
+from derive.prove.normal.state import assuming, builds, fresh, is_bit, use
 
 # A way to remove variables from the sum of a monomial. It gives those left, and the new summand.
 Reduction = Callable[[list[Atom], Monomial], tuple[list[Atom], Poly] | None]
@@ -179,6 +179,18 @@ def _cancellation(variables: list[Atom], m: Monomial) -> tuple[list[Atom], Poly]
     return None
 
 
+def _bit_test(variables: list[Atom], m: Monomial) -> tuple[list[Atom], Poly] | None:
+    """A test of something that is 0 or 1 is a polynomial in it."""
+    for atom, _ in m:
+        if atom.kind == "test" and len(bits := atom.args[0].atoms) == 1 and is_bit(bits[0]):
+            rest = of(factor for factor in m if factor[0] != atom)
+            if is_total(rest) and is_total(atom.poly):
+                use("cases")
+                no, yes = (substitute(atom.poly, {bits[0]: value}) for value in (ZERO, ONE))
+                return variables, rest * (no + (yes - no) * bits[0].poly)
+    return None
+
+
 def _closed_form(variables: list[Atom], m: Monomial) -> tuple[list[Atom], Poly] | None:
     for x in variables:
         if x.space == INTEGER:
@@ -190,7 +202,7 @@ def _closed_form(variables: list[Atom], m: Monomial) -> tuple[list[Atom], Poly] 
     return None
 
 
-REDUCTIONS += [_normalisation, _cancellation, _closed_form]
+REDUCTIONS += [_normalisation, _cancellation, _bit_test, _closed_form]
 
 
 @builds("sum")

@@ -8,7 +8,7 @@ from derive.prove.normal.binding import opened, substitute
 from derive.prove.normal.intervals import INF, NIL
 from derive.prove.normal.poly import ONE, ZERO, Atom, Poly, add, constant, of, raised, ratio
 from derive.prove.normal.regions import is_member
-from derive.prove.normal.scalars import exp
+from derive.prove.normal.scalars import divide, exp
 from derive.prove.normal.signs import GE, LE, NE, has_sign, is_total, span
 from derive.prove.normal.state import current
 
@@ -40,8 +40,11 @@ def tangents(p: Poly) -> Iterator[Bound]:
             scale, weight = (coefficient * side).primitive()
             groups.setdefault(weight, []).append(atom.poly * (scale * side))
     for weight, logs in groups.items():
-        for chosen in dict.fromkeys((add(logs), *logs)):
-            scale, unit = chosen.primitive()
+        # Terms without a logarithm may be the logarithms of exponentials.
+        everything = [divide(p, weight)] if len(weight.terms) == 1 and has_sign(weight, NE) else []
+        for chosen in dict.fromkeys((add(logs), *everything, *logs)):
+            scale = chosen.primitive()[0] if chosen in logs else add(logs).primitive()[0]
+            unit = chosen * ratio(1, scale)
             yield "tangent of the logarithm", p + weight * (ONE - exp(-unit) - unit) * scale
     exponents = {m: add(a.args[0] * e for a, e in m if a.kind == "exp") for m in p.terms}
     for u in dict.fromkeys(u for u in exponents.values() if u):

@@ -8,13 +8,13 @@ from derive.prove.normal.binding import Substitution, opened, substitute
 from derive.prove.normal.budget import GiveUp, spend
 from derive.prove.normal.factors import numerator
 from derive.prove.normal.intervals import ANY, NEG, NIL, POS, mirrored
-from derive.prove.normal.poly import ONE, ZERO, Atom, Poly, add, of
+from derive.prove.normal.poly import ONE, ZERO, Atom, Poly, of
 from derive.prove.normal.scalars import factored
-from derive.prove.normal.signs import GE, LE, NE, can_clear, has_sign, plain_test, sign
-from derive.prove.normal.state import assuming, current, tests_in, use
+from derive.prove.normal.signs import GE, LE, NE, has_sign, plain_test, sign
+from derive.prove.normal.state import assuming, cache, current, tests_in, use
 from derive.prove.normal.sums import listed
 from derive.prove.search import rewrites
-from derive.prove.search.bounds import linear_in, lower_bounds
+from derive.prove.search.bounds import linear_in, lower_bounds, tangents
 from derive.prove.search.pointwise import liftings
 from derive.prove.search.rewrites import reachable
 
@@ -45,7 +45,13 @@ class Search:
             return has_sign(p, NE) or any(self.shows(p, side, depth) for side in (POS, NEG))
         if signs & NEG:
             p, signs = -p, mirrored(signs)
-        return attempt(lambda: self._shows(p, signs, depth))
+        failures = cache()
+        if failures.get(("failed", p, signs), -1) >= depth:
+            return False
+        if attempt(lambda: self._shows(p, signs, depth)):
+            return True
+        failures["failed", p, signs] = depth
+        return False
 
     def _shows(self, p: Poly, signs: int, depth: int) -> bool:
         for _ in range(MAX_REWRITES):
@@ -77,7 +83,9 @@ class Search:
                     self._given(p, plain_test(atom.poly - v, NIL), signs, depth, {atom: v})
                     for v in values
                 )
-        return depth > 0 and any(attempt(route) for route in self._routes(p, signs, depth - 1))
+        # Short proofs are tried first, since a wrong turn is costly.
+        depths = range(depth) if depth == DEPTH else range(depth)[-1:]
+        return any(attempt(route) for d in depths for route in self._routes(p, signs, d))
 
     def _by_test(self, p: Poly, atom: Atom, signs: int, depth: int) -> bool:
         use("cases")
@@ -133,8 +141,6 @@ class Search:
         return self.shows(p, signs, depth)
 
     def _by_bound_inside(self, lifted, signs: int, depth: int) -> bool:
-        from derive.prove.search.bounds import tangents
-
         use("point by point")
         return any(
             attempt(lambda rule=rule, bound=bound: self._by(rule, lifted.gather(bound), signs, 0))

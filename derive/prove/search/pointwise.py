@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from derive.prove.normal.binding import opened, rename
+from derive.prove.normal.binding import rename
 from derive.prove.normal.budget import GiveUp
 from derive.prove.normal.means import standing_mean
 from derive.prove.normal.poly import ONE, Atom, Monomial, Poly, add, of, raised, separate

@@ -6,11 +6,11 @@ from derive.prove.normal.binding import Substitution, in_order, opened, rename, 
 from derive.prove.normal.binding import bound_variable as named
 from derive.prove.normal.extremes import maximum, product
 from derive.prove.normal.intervals import NIL
-from derive.prove.normal.poly import INTEGER, ONE, Atom, Monomial, Poly, add, multiply, of
+from derive.prove.normal.poly import INTEGER, ONE, Atom, Poly, add, multiply, of
 from derive.prove.normal.regions import conjunction, split_tests
 from derive.prove.normal.scalars import divide, function
-from derive.prove.normal.signs import GE, NE, has_sign, negation, sign, test
-from derive.prove.normal.state import assume, assuming, cache, current, fresh, intern, tests_in, use
+from derive.prove.normal.signs import GE, NE, has_sign, negation, sign
+from derive.prove.normal.state import assuming, cache, current, fresh, intern, tests_in, use
 from derive.prove.normal.sums import flattened, listed, total
 
 
