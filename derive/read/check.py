@@ -10,6 +10,7 @@ from derive.read.discourse.sentences import sections
 from derive.read.discourse.trials import Attempt, Trial, standing, try_readings
 from derive.read.discourse.walk import Entry, Walk
 from derive.read.document import Block
+from derive.read.fixes import with_fixes
 from derive.read.meaning.trees import Unclear
 from derive.read.meaning.usage import Usage
 from derive.read.parse import Macros, show
@@ -30,6 +31,7 @@ def check_blocks(
     for section in found:
         entries = walk.section(section, Usage.of(section.chains, whole))
         trials = [entry.outcome.trial for entry in entries if entry.outcome.trial is not None]
+        results: list[Result] = []
         previous: Entry | None = None
         for entry in entries:
             result = _result(entry, trials, file, seed)
@@ -37,7 +39,8 @@ def check_blocks(
             if is_refuted and previous is not None and _is_one_mistake(previous, entry, seed):
                 result, is_refuted = replace(result, same_mistake=True), False
             previous = entry if is_refuted else None
-            yield result
+            results.append(result)
+        yield from with_fixes(entries, results, macros, seed)
 
 
 def _result(entry: Entry, trials: list[Trial], file: str, seed: int) -> Result:

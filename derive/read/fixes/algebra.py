@@ -1,0 +1,227 @@
+"""Slips of structure: a sign, a factor, a power, a logarithm, a ratio, a pair of brackets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from derive.read.fixes import pieces
+from derive.read.fixes.pieces import (
+    ANY_LETTER,
+    Edit,
+    Expression,
+    bracketed,
+    fraction,
+    is_operator,
+    negated,
+    number,
+    raised,
+    signed,
+    times,
+    total,
+)
+from derive.read.fixes.vocabulary import GAMMA, Vocabulary
+from derive.read.meaning.trees import EMPTY, factors, head, is_constant, scripts
+from derive.read.syntax import Node
+
+# A term's units after a change, with its cost.
+Rows = Iterator[tuple[float, list[Node]]]
+
+
+def edits(side: Node, vocabulary: Vocabulary) -> Iterator[Edit]:
+    for expression in pieces.expressions(side):
+        if expression.role == "index":
+            yield from _signs(expression) if len(expression.terms) > 1 else _argument(expression)
+            continue
+        yield from _signs(expression)
+        yield from _regrouped(expression)
+        for at, term in enumerate(expression.terms):
+            row = pieces.units(term)
+            for cost, new in (*_units(row, vocabulary), *_varying(row, expression, vocabulary)):
+                yield expression.with_units(cost, at, new)
+            yield from _unbracketed(expression, at, row)
+
+
+def _argument(expression: Expression) -> Iterator[Edit]:
+    """A lone letter in brackets may be a number after all, as in `\\exp(x)` or `E[X]`."""
+    node = expression.node
+    if head(node) and head(node) not in "saijkt":
+        yield expression.with_terms(2.4, [signed("-", node)])
+        yield Edit(3.1, node, raised(node, number(2)))
+
+
+def _signs(expression: Expression) -> Iterator[Edit]:
+    own = expression.terms
+    if (
+        len(own) == 1
+        and expression.role == "part"
+        or is_constant(expression.node)
+        and own[0].text == "+"
+        and expression.role == "exponent"
+    ):
+        return
+    for at, term in enumerate(own):
+        yield expression.with_term(
+            1.0 if len(own) > 1 or term.text == "-" else 1.2, at, negated(term)
+        )
+    flipped = [negated(term) for term in own]
+    if len(own) == 2 and own[0].text != own[1].text:
+        yield expression.with_terms(1.1, flipped[::-1])
+    elif len(own) > 1:
+        yield expression.with_terms(1.8, flipped)
+    for start in range(1, len(own) - 1):
+        yield expression.with_terms(2.5, own[:start] + flipped[start:])
+
+
+def _regrouped(expression: Expression) -> Iterator[Edit]:
+    """A term too many, a sum for a product, and brackets that are missing."""
+    own = expression.terms
+    if len(own) < 2:
+        return
+    for at, term in enumerate(own):
+        yield expression.with_term(2.7, at)
+        row = pieces.units(term)
+        for end in dict.fromkeys((at + 2, len(own))) if at + 1 < len(own) else ():
+            for cut in range(1, len(row)):
+                inner = total([signed("+", times(row[cut:])), *own[at + 1 : end]])
+                joined = signed(term.text, times([*row[:cut], bracketed(inner)]))
+                yield expression.with_terms(2.6, [*own[:at], joined, *own[end:]])
+        if at + 1 < len(own):
+            joined = signed(term.text, times([*row, own[at + 1].children[0]]))
+            yield expression.with_terms(3.0, [*own[:at], joined, *own[at + 2 :]])
+
+
+def _unbracketed(expression: Expression, at: int, row: list[Node]) -> Iterator[Edit]:
+    """Brackets round a sum that should hold only part of it, or a power that should not."""
+    term = expression.terms[at]
+    for place, unit in enumerate(row):
+        group, _, exponent = scripts(unit)
+        if (
+            group.kind != "group"
+            or group.children[0].kind != "sum"
+            or group.text not in ("()", "[]")
+        ):
+            continue
+        inner = group.children[0].children
+        if exponent != EMPTY:
+            powers = [_power_of_term(part, exponent) for part in inner]
+            new = (
+                total(powers)
+                if len(row) == 1 and len(expression.terms) == 1
+                else bracketed(total(powers))
+            )
+            yield expression.with_units(3.2, at, [*row[:place], new, *row[place + 1 :]])
+        elif place == len(row) - 1 and place:
+            *kept, last = inner
+            front = times([*row[:place], total(kept)])
+            outside = last if term.text == "+" else negated(last)
+            yield expression.with_term(2.8, at, signed(term.text, front), outside)
+
+
+def _power_of_term(term: Node, exponent: Node) -> Node:
+    body = term.children[0]
+    base = body if len(factors(body)) == 1 and scripts(body)[2] == EMPTY else bracketed(body)
+    return term if body == number(1) else signed(term.text, raised(base, exponent))
+
+
+def _units(row: list[Node], vocabulary: Vocabulary) -> Rows:
+    for at, unit in enumerate(row):
+        before, after = row[:at], row[at + 1 :]
+        if unit.kind == "operator":
+            if unit.text in "*/":
+                yield 2.6, [*before, Node("operator", "/" if unit.text == "*" else "*"), *after]
+            continue
+        if len(row) > 1 and (after or not is_operator(unit)):
+            yield 2.0 if head(unit) not in pieces.BINDING else 3.4, before + after
+        for cost, new in _unit(unit, vocabulary, is_alone=len(row) == 1):
+            yield cost, [*before, new, *after]
+        if is_operator(unit) and after and scripts(after[-1])[2] != EMPTY:
+            inner = times([unit, *after[:-1], raised(after[-1], EMPTY)])
+            yield 2.5, [*before, raised(bracketed(inner), scripts(after[-1])[2])]
+    for first, second in combinations(range(len(row)), 2):
+        if second == first + 1 and is_operator(row[first]):
+            yield 3.5, [*row[:first], row[second], row[first], *row[second + 1 :]]
+    if len(row) > 1 and is_constant(exponent := scripts(row[-1])[2]):
+        yield 2.5, [raised(bracketed(times([*row[:-1], raised(row[-1], EMPTY)])), exponent)]
+
+
+def _unit(unit: Node, vocabulary: Vocabulary, is_alone: bool) -> Iterator[tuple[float, Node]]:
+    *function, last = factors(unit)
+    core, _, exponent = scripts(last)
+    name = head(function[0]) if function else head(unit)
+    if name in pieces.LOGARITHMS and scripts(factors(unit)[0])[2] != EMPTY:
+        yield 2.2, times([raised(factors(unit)[0], EMPTY), *factors(unit)[1:]])
+    if is_operator(unit) or unit.kind == "number":
+        return
+    if exponent == EMPTY:
+        yield 2.2, raised(unit, number(2))
+        yield 4.0, Node("root", "", (unit, EMPTY))
+    elif not pieces.is_title(exponent):
+        yield 2.2, raised(unit, EMPTY)
+        if name == "e":
+            yield (
+                3.2,
+                exponent if is_alone and exponent.kind != "sum" else times([bracketed(exponent)]),
+            )
+    if core.kind == "group" and core.children[0].kind not in ("sum", "list", "given", "signed"):
+        yield from _moved_powers(function, core, exponent)
+    if unit.kind == "fraction":
+        top, bottom = unit.children
+        yield (
+            1.6,
+            bracketed(bottom)
+            if top == number(1) and bottom.kind == "sum"
+            else fraction(bottom, top),
+        )
+        yield 3.0, times([top, bottom])
+        yield 2.4, bracketed(top) if top.kind in ("sum", "signed") else top
+    elif not is_constant(unit):
+        yield 3.1, fraction(number(1), unit)
+    if unit.kind == "root":
+        yield (
+            2.4,
+            bracketed(unit.children[0]) if unit.children[0].kind == "sum" else unit.children[0],
+        )
+    if function and function[0].kind == "word" and name not in pieces.AVERAGING:
+        yield 2.1 if name in pieces.LOGARITHMS else 3.2, last
+    for operator in vocabulary.operators:
+        if head(operator) == "\\nabla":
+            yield 2.7, times([operator, unit])
+    written = (factors(part)[0] for part in (*vocabulary.operators, *vocabulary.factors))
+    logarithm = next((part for part in written if part.text in pieces.LOGARITHMS), None)
+    if name not in pieces.LOGARITHMS:
+        yield 4.4 if logarithm is None else 2.3, times([logarithm or Node("word", "log"), unit])
+    for other in vocabulary.factors if function else ():
+        if other != unit and len(factors(other)) == 2:
+            is_related = head(factors(other)[0]) == name or factors(other)[1] == last
+            yield 3.2 if is_related else 4.5, other
+
+
+def _moved_powers(
+    function: list[Node], group: Node, exponent: Node
+) -> Iterator[tuple[float, Node]]:
+    """`E[X]^2` for `E[X^2]`, and the reverse."""
+    content = group.children[0]
+    inner = scripts(factors(content)[-1])[2]
+    if is_constant(exponent) and inner == EMPTY:
+        yield 2.3, times([*function, Node("group", group.text, (raised(content, exponent),))])
+    if is_constant(inner) and exponent == EMPTY:
+        plain = Node("group", group.text, (raised(content, EMPTY),))
+        yield 2.3, raised(times([*function, plain]), inner)
+
+
+def _varying(row: list[Node], expression: Expression, vocabulary: Vocabulary) -> Rows:
+    """A missing factor that varies along a sum or an expectation, so that no ratio can name it."""
+    binders = [at for at, unit in enumerate(row) if head(unit) and pieces.bound_by(unit)]
+    at = binders[-1] + 1 if binders else 0
+    bound = expression.bound.union(*(pieces.bound_by(unit) for unit in row[:at]))
+    if not bound or expression.role == "exponent":
+        return
+    for factor in vocabulary.factors:
+        is_random = ANY_LETTER in bound and factor != GAMMA
+        if factor not in row and (is_random or pieces.letters(factor) & bound):
+            yield 3.9 if len(factors(factor)) > 1 else 4.3, [*row[:at], factor, *row[at:]]
+    if GAMMA in vocabulary.factors:
+        for time in vocabulary.letters:
+            if head(time) in bound and head(time) in "tkhl":
+                yield 3.0, [*row[:at], raised(GAMMA, time), *row[at:]]

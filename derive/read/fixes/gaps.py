@@ -1,0 +1,247 @@
+"""Slips that the numbers name: a constant, a missing factor, a missing term.
+
+A hole is put in the side, and solved for in each instance. Its values are then matched against
+the values of the step's own symbols.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property, partial
+from itertools import combinations, product
+from typing import NamedTuple
+
+from flint import arb
+
+from derive.evaluate.scope import TOP
+from derive.read.fixes import pieces
+from derive.read.fixes.bench import Bench
+from derive.read.fixes.pieces import Edit, Expression, fraction, number, raised, signed, times
+from derive.read.fixes.vocabulary import Vocabulary
+from derive.read.meaning.trees import EMPTY, factors, inside, scripts
+from derive.read.syntax import Node
+from derive.terms import Term, Variable, as_term
+
+# The hole is read as a number that nobody writes, so it takes no part in what the letters mean.
+_MARK = 7_919_104_729
+_HOLE = Variable("hole")
+_CONSTANT, _FACTOR, _TERM = 2.05, 2.5, 3.4
+_MAX_MATCHES = 3
+
+
+class Monomial(NamedTuple):
+    coefficient: Fraction
+    powers: tuple[tuple[Node, int], ...]
+
+    @property
+    def cost(self) -> float:
+        extras = (abs(self.coefficient) != 1) + (self.coefficient < 0)
+        return max(0, sum(0.6 + 0.4 * abs(power) for _, power in self.powers) + 0.7 * extras - 1)
+
+
+class Probe(NamedTuple):
+    """Work that is put off until every likelier edit has failed. It yields edits."""
+
+    cost: float
+    run: Callable[[], Iterator[Edit]]
+
+
+class Gaps:
+    def __init__(self, bench: Bench, vocabulary: Vocabulary) -> None:
+        self._bench, self._vocabulary = bench, vocabulary
+
+    def probes(self, root: Node, side: int) -> Iterator[Probe]:
+        for expression in pieces.expressions(root):
+            if expression.role == "index":
+                continue
+            solve = partial(self._solve, root, side)
+            for at, term in enumerate(expression.terms):
+                row = pieces.units(term)
+                is_literal = len(row) == 1 and row[0].kind == "number"
+                if expression.role != "part" or len(expression.terms) > 1:
+                    cost = _CONSTANT if is_literal or _has_coefficient(row) else _FACTOR
+                    yield Probe(cost, partial(self._factor, solve, expression, at, cost))
+            if expression.role != "exponent" or len(expression.terms) > 1:
+                yield Probe(_TERM, partial(self._term, solve, expression))
+
+    def _factor(
+        self, solve: Callable[..., list[float]], expression: Expression, at: int, cost: float
+    ) -> Iterator[Edit]:
+        row = pieces.units(expression.terms[at])
+        if row == [number(0)]:
+            return
+        holed = expression.with_units(0, at, [number(_MARK), Node("operator", "*"), *row])
+        for found in self._matches(solve(holed, 1)):
+            term = expression.terms[at]
+            new = signed(term.text, _multiplied(row, found))
+            own = cost if not found.powers else _FACTOR
+            yield expression.with_term(
+                own + found.cost, at, pieces.negated(new) if found.coefficient < 0 else new
+            )
+
+    def _term(self, solve: Callable[..., list[float]], expression: Expression) -> Iterator[Edit]:
+        own = expression.terms
+        holed = expression.with_terms(0, [*own, signed("+", number(_MARK))])
+        for found in self._matches(solve(holed, 0)):
+            new = signed("-" if found.coefficient < 0 else "+", _multiplied([], found))
+            kept = [] if expression.node == number(0) else own
+            is_like = any(_letters(term) == _letters(new) for term in kept)
+            cost = found._replace(coefficient=abs(found.coefficient)).cost
+            yield expression.with_terms(_TERM + cost + is_like, [*kept, new])
+
+    def _solve(self, root: Node, side: int, holed: Edit, neutral: int) -> list[float]:
+        """In each instance, the value of the hole that makes the sides equal. Empty if none does."""
+        bench = self._bench
+        term = bench.read(pieces.applied(root, holed), side)
+        if term is None:
+            return []
+        term, found = _with_hole(term), []
+        for at, values in enumerate(bench.values):
+
+            def residual(x: arb, at: int = at, target: arb = values[1 - side]) -> arb | None:
+                value = bench.value(term, at, TOP.bind(_HOLE, x))
+                return None if value is None else value - target
+
+            root_at = _secant(residual, arb(neutral), values[side] - values[1 - side])
+            if root_at is None:
+                return []
+            found.append(root_at)
+        return found
+
+    @cached_property
+    def _known(self) -> list[tuple[Node, list[float]]]:
+        """Each factor that has a value of its own in every instance."""
+        bench, known = self._bench, []
+        free = bench.step.left.free | bench.step.right.free
+        for factor in self._vocabulary.factors:
+            term = bench.read(factor, 1)
+            if (
+                term is not None
+                and not term.randoms - bench.step.left.randoms - bench.step.right.randoms
+            ):
+                values = [bench.value(term, at) for at in range(len(bench.values))]
+                is_own = term.free <= free or not term.args
+                if is_own and all(
+                    value is not None and 1e-60 < abs(value) < 1e60 for value in values
+                ):
+                    known.append((factor, [float(value or 0) for value in values]))
+        return known
+
+    def _matches(self, wanted: Sequence[float]) -> list[Monomial]:
+        """The simplest products of a small fraction and one or two factors with these values."""
+        if not wanted or not all(1e-60 < abs(value) < 1e60 for value in wanted):
+            return []
+        if (constant := _constant(wanted, 1000)) is not None:
+            return [Monomial(constant, ())]
+        singles = [((known, power),) for known in self._known for power in (1, -1, 2, -2)]
+        pairs = [
+            ((one, first), (other, second))
+            for one, other in combinations(self._known, 2)
+            for first, second in product((1, -1), repeat=2)
+        ]
+        self._bench.work += len(pairs) // 2
+        found = []
+        for choice in singles + pairs:
+            rest = (
+                value / math.prod(values[at] ** power for (_, values), power in choice)
+                for at, value in enumerate(wanted)
+            )
+            if (constant := _constant(list(rest), 4)) is not None:
+                found.append(Monomial(constant, tuple((node, p) for (node, _), p in choice)))
+        return sorted(found, key=lambda monomial: monomial.cost)[:_MAX_MATCHES]
+
+
+def rounded(side: Node, value: arb) -> Node | None:
+    """The value to the digits of a side that is a lone decimal."""
+    digits = pieces.terms(side)[0].children[0]
+    if side.kind == "sum" or digits.kind != "number" or "." not in digits.text or abs(value) > 1e15:
+        return None
+    written = f"{abs(float(value)):.{len(digits.text.partition('.')[2])}f}"
+    return pieces.total([signed("-" if value < 0 else "+", Node("number", written))])
+
+
+def _letters(node: Node) -> list[Node]:
+    return [unit for unit in pieces.units(node) if unit.kind != "number"]
+
+
+def _with_hole(term: Term) -> Term:
+    if term == as_term(_MARK):
+        return _HOLE()
+    return term.with_args(tuple(map(_with_hole, term.args))) if term.args else term
+
+
+def _secant(residual: Callable[[arb], arb | None], x: arb, y: arb) -> float | None:
+    """A root near x, where the residual is y. A linear residual takes two evaluations."""
+    if abs(y.mid()) <= 1000 * y.rad():
+        return float(x)
+    guess = x + arb(1) / 2
+    for _ in range(9):
+        error = residual(guess)
+        if error is None or (error - y).contains(0):
+            return None
+        step = (error * (guess - x) / (error - y)).mid()
+        if abs(step) < 1e-8 * abs(guess) or abs(guess) < 1e-40:
+            return float(guess - step)
+        if abs(step) > 1e9:
+            return None
+        x, y, guess = guess, error, (guess - step).mid()
+    return None
+
+
+def _constant(values: Sequence[float], largest: int) -> Fraction | None:
+    if not all(math.isclose(value, values[0], rel_tol=1e-7) for value in values):
+        return None
+    found = Fraction(values[0]).limit_denominator(largest)
+    is_small = 0 < abs(found.numerator) <= largest
+    return found if is_small and math.isclose(found, values[0], rel_tol=1e-9) else None
+
+
+def _has_coefficient(row: list[Node]) -> bool:
+    parts = row[0].children if row[0].kind == "fraction" else row[:1]
+    return any(factors(part)[0].kind == "number" and part != number(1) for part in parts)
+
+
+def _multiplied(row: list[Node], monomial: Monomial) -> Node:
+    """The units times the monomial's size, merged into their leading number or fraction."""
+    has_fraction = bool(row) and row[0].kind == "fraction" and not pieces.is_operator(row[0])
+    if has_fraction:
+        top, bottom = (_row(part) for part in row[0].children)
+        rest = row[1:]
+    elif row and row[0].kind == "number":
+        top, bottom, rest = row[:1], [], row[1:]
+    else:
+        top, bottom, rest = [], [], row
+    coefficient = abs(monomial.coefficient)
+    if len(top) == 1 and not bottom and "." in top[0].text and not monomial.powers:
+        scaled = Decimal(top[0].text) * coefficient.numerator / coefficient.denominator
+        return times([Node("number", f"{scaled:.6g}"), *rest])
+    for part, power in ((top, 1), (bottom, -1)):
+        if part and part[0].kind == "number" and part[0].text.isdigit() and int(part[0].text):
+            coefficient *= Fraction(int(part.pop(0).text)) ** power
+    for factor, power in monomial.powers:
+        own, opposite = (top, bottom) if power > 0 else (bottom, top)
+        count = abs(power)
+        for cancelling in (opposite, rest) if power < 0 else (opposite,):
+            while count and factor in cancelling:
+                cancelling.remove(factor)
+                count -= 1
+        if count:
+            is_plain = scripts(factors(factor)[-1])[2] == EMPTY
+            square = raised(factor if is_plain else pieces.bracketed(factor), number(2))
+            own.insert(0, factor if count == 1 else square)
+    over, under = (
+        times([number(count), *part])
+        for count, part in ((coefficient.numerator, top), (coefficient.denominator, bottom))
+    )
+    if under == number(1):
+        return times([over, *rest])
+    return times([fraction(inside(over), inside(under)), *rest])
+
+
+def _row(node: Node) -> list[Node]:
+    if node.kind in ("sum", "signed"):
+        return [pieces.bracketed(node)]
+    return pieces.units(signed("+", node))

@@ -1,0 +1,213 @@
+"""Trying the likeliest repairs first, and offering the first that holds on fresh instances."""
+
+from __future__ import annotations
+
+import heapq
+import itertools
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+
+from derive.evaluate import Evidence
+from derive.evaluate.compare import SEVERAL
+from derive.read.discourse.trials import Trial
+from derive.read.discourse.walk import Entry
+from derive.read.fixes import algebra, gaps, pieces, symbols
+from derive.read.fixes.bench import SEARCH_WORK, Bench, guarded
+from derive.read.fixes.hypotheses import Hypothesis, hypotheses
+from derive.read.fixes.pieces import Edit
+from derive.read.fixes.spelling import Manuscript, Patch
+from derive.read.fixes.vocabulary import Vocabulary
+from derive.read.meaning.steps import Claim, read_claim
+from derive.read.meaning.trees import head, inside, is_constant
+from derive.read.parse import Macros
+from derive.read.syntax import Node
+from derive.results import Fix, Span
+
+# Beyond this many nodes on a side, the edits are too many even to list.
+MAX_NODES = 400
+LEFT, RIGHT = 0, 1
+_CONFIRMATION_WORK = SEARCH_WORK // 30
+_REVERSED = str.maketrans(
+    {"<": ">", ">": "<", "l": "g", "g": "l", "≤": "≥", "≥": "≤", "⩽": "⩾", "⩾": "⩽"}
+)
+
+# A fix, and the part of the source to underline, if it is an edit.
+Repair = tuple[Fix, Span | None]
+
+
+@dataclass(frozen=True)
+class Mistake:
+    entry: Entry
+    # The next link, if it is refuted too and the line between the two explains both.
+    following: Trial | None
+    # An edit on the left would break a true link, or lie in another cell.
+    spares_left: bool
+    conventions: Mapping[str, str]
+
+
+def suggest(mistake: Mistake, macros: Macros, seed: int) -> Repair | None:
+    trial = mistake.entry.outcome.trial
+    assert trial is not None and trial.failure is not None
+    if any(
+        sum(1 for _ in side.walk()) > MAX_NODES for side in (trial.claim.left, trial.claim.right)
+    ):
+        return None
+    own = dict(trial.failure.answers)
+    for answers in ({**mistake.conventions, **own}, own):
+        step = read_claim(trial.claim, answers).step
+        evidence = step and Evidence(step, seed).run()
+        if evidence and evidence.failure:
+            return _Search(mistake, trial, answers, evidence, macros).run()
+    return None
+
+
+class _Search:
+    def __init__(
+        self,
+        mistake: Mistake,
+        trial: Trial,
+        answers: dict[str, str],
+        refutation: Evidence,
+        macros: Macros,
+    ) -> None:
+        assert refutation.failure is not None and trial.failure is not None
+        self._mistake, self._claim, self._answers = mistake, trial.claim, answers
+        self._reader = trial.failure.reading.reader
+        self._refutation, self._seed = refutation.failure, refutation.seed + 1
+        self._bench = Bench(trial.claim, answers, self._refutation[0])
+        self._sides = trial.claim.left, trial.claim.right
+        entry = mistake.entry
+        self._manuscripts = Manuscript(entry.left_block, macros), Manuscript(entry.block, macros)
+        self._queue: list[tuple[float, int, Callable[[], Repair | None]]] = []
+        self._order = itertools.count()
+        self._seen: set[tuple[int, Node]] = set()
+
+    def run(self) -> Repair | None:
+        self._plan()
+        while self._queue and not self._bench.is_spent:
+            if repair := guarded(heapq.heappop(self._queue)[2]):
+                return repair
+        return None
+
+    def _later(self, cost: float, task: Callable[[], Repair | None]) -> None:
+        heapq.heappush(self._queue, (cost, next(self._order), task))
+
+    def _plan(self) -> None:
+        claim = self._claim
+        vocabulary = Vocabulary.of(claim)
+        guide = gaps.Gaps(self._bench, vocabulary)
+        for side, handicap in self._suspects():
+            root = self._sides[side]
+            self._propose(side, handicap, symbols.edits(root, vocabulary))
+            self._propose(side, handicap, algebra.edits(root, vocabulary))
+            for cost, probe in guide.probes(root, side) if claim.relation in "=~" else ():
+                self._later(cost + handicap, partial(self._propose, side, handicap, probe()))
+        if (decimal := gaps.rounded(claim.right, self._refutation[1])) is not None:
+            self._later(0, partial(self._confirm_side, RIGHT, decimal))
+        if self._mistake.following:
+            return
+        for cost, sign in self._signs():
+            self._later(cost, partial(self._confirm_sign, sign))
+        for hypothesis in hypotheses(self._reader, self._refutation[0]):
+            self._later(hypothesis.cost, partial(self._confirm_hypothesis, hypothesis))
+
+    def _suspects(self) -> Iterator[tuple[int, float]]:
+        """The sides that may be edited, each with what speaks against it.
+
+        A slip is usually made in the new line, and the lines after it follow from it faithfully.
+        """
+        yield RIGHT, 0
+        if not self._mistake.spares_left:
+            yield LEFT, 0.7 if is_constant(self._claim.right) else 1.6
+
+    def _signs(self) -> Iterator[tuple[float, str]]:
+        """Other relation signs. Where one side only rearranges the other, `=` may hide a bound."""
+        claim, sign = self._claim, self._mistake.entry.link.sign
+        if claim.relation[0] in "<>":
+            manuscript = self._manuscripts[RIGHT]
+            written = manuscript.block.text[slice(*manuscript.over(sign, "")[:2])]
+            at = 2 if written.startswith("\\") else 1
+            yield 0.5, written[:at].translate(_REVERSED) + written[at:]
+            if "=" not in claim.relation:
+                yield 0.4, "\\le" if claim.relation == "<" else "\\ge"
+        elif claim.relation == "=" and _is_rearranged(claim.left, claim.right):
+            yield from ((4.1, "\\le"), (4.1, "\\ge"))
+
+    def _propose(self, side: int, handicap: float, edits: Iterator[Edit]) -> None:
+        # Any edit that loosens a bound enough makes it hold, so only the likeliest count.
+        is_bound = self._claim.relation not in "=~"
+        for edit in edits:
+            if not is_bound or edit.cost < 2.5:
+                self._later(edit.cost + handicap + is_bound, partial(self._screen, side, edit))
+
+    def _screen(self, side: int, edit: Edit) -> Repair | None:
+        new = pieces.applied(self._sides[side], edit)
+        if (side, new) in self._seen or inside(new) in map(inside, self._sides):
+            return None
+        self._seen.add((side, new))
+        if not self._bench.passes(new, side) or self._is_empty(side, new):
+            return None
+        return self._confirm_side(side, new)
+
+    def _is_empty(self, side: int, new: Node) -> bool:
+        """Whether the edit makes something cancel, or makes a side zero by taking a letter away."""
+        old = self._sides[side]
+        is_zero = all(values[1 - side].contains(0) for values in self._bench.values)
+        if is_zero and not is_constant(new) and not pieces.letters(old) <= pieces.letters(new):
+            return True
+        return _cancellations(new) > _cancellations(old)
+
+    def _confirm_side(self, side: int, new: Node) -> Repair | None:
+        old, manuscript = self._sides[side], self._manuscripts[side]
+        for patch in itertools.islice(manuscript.patches(old, new), 5):
+            self._bench.work += _CONFIRMATION_WORK // 10
+            if (reread := manuscript.reread(patch, old)) is not None:
+                sides = (self._claim.left, reread) if side else (reread, self._claim.right)
+                claims = [replace(self._claim, left=sides[0], right=sides[1])]
+                if following := self._mistake.following:
+                    claims.append(replace(following.claim, left=reread))
+                if all(map(self._holds, claims)):
+                    return manuscript.fix(patch, old)
+        return None
+
+    def _confirm_sign(self, text: str) -> Repair | None:
+        sign, manuscript = self._mistake.entry.link.sign, self._manuscripts[RIGHT]
+        patch: Patch = manuscript.over(sign, text)
+        reread = manuscript.reread(patch, sign)
+        if reread is None or not self._holds(replace(self._claim, relation=reread.text)):
+            return None
+        return manuscript.fix(patch, sign)
+
+    def _confirm_hypothesis(self, hypothesis: Hypothesis) -> Repair | None:
+        claim = replace(self._claim, context=hypothesis.context)
+        return (Fix(hypothesis=hypothesis.text), None) if self._holds(claim) else None
+
+    def _holds(self, claim: Claim) -> bool:
+        """The full test: read from scratch, on instances that the search has not seen."""
+        self._bench.work += _CONFIRMATION_WORK
+        reading = read_claim(claim, self._answers)
+        if reading.step is None:
+            return False
+        evidence = Evidence(reading.step, self._seed).run()
+        return not evidence.failure and evidence.agreed >= (1 if evidence.closed else SEVERAL - 1)
+
+
+def _is_rearranged(left: Node, right: Node) -> bool:
+    """Whether both sides have the same letters, round something that bends, as in Jensen's."""
+    bends = any(
+        head(part) in ("max", "min", "log", "ln", "exp") or part.text in ("||", "‖‖")
+        for side in (left, right)
+        for part in side.walk()
+    )
+    return bends and pieces.letters(left) == pieces.letters(right)
+
+
+def _cancellations(side: Node) -> int:
+    """How many times something is taken from itself or divided by itself."""
+    return sum(
+        sum(pieces.negated(term) in part.children for term in part.children)
+        if part.kind == "sum"
+        else part.kind == "fraction" and part.children[0] == part.children[1]
+        for part in side.walk()
+    )

@@ -1,0 +1,157 @@
+"""Slips of one symbol: a prime, a letter, an index, a name, the order of arguments."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import combinations
+
+from derive.read.fixes import pieces
+from derive.read.fixes.pieces import Edit, Expression, exchanged, number, signed
+from derive.read.fixes.vocabulary import Vocabulary
+from derive.read.meaning.derivatives import is_derivative
+from derive.read.meaning.names import INDEX_LETTERS
+from derive.read.meaning.trees import EMPTY, factors, head, items, letter, name_node, scripts
+from derive.read.syntax import Node
+
+_COUNTING = INDEX_LETTERS | set("NTHKM")
+_LOOKALIKES = {
+    one: other
+    for pair in (("max", "min"), ("sin", "cos"), ("sinh", "cosh"), ("\\sum", "\\prod"), ("∪", "∩"))
+    for one, other in (pair, pair[::-1])
+}
+
+
+def edits(side: Node, vocabulary: Vocabulary) -> Iterator[Edit]:
+    for node in _letters(side):
+        for other in vocabulary.letters:
+            if (cost := _confusion(node, other)) is not None:
+                yield Edit(cost, node, other)
+    for node in side.walk():
+        yield from _names(node, vocabulary)
+        yield from _arguments(node)
+    for expression in pieces.expressions(side):
+        yield from _throughout(expression, vocabulary)
+        if expression.role in ("index", "exponent"):
+            yield from _shifts(expression, vocabulary)
+
+
+def _letters(node: Node) -> Iterator[Node]:
+    """Each letter with its primes, apart from those that a sum or a derivative introduces."""
+    if node.kind in ("name", "prime"):
+        if not pieces.is_operator(node):
+            yield node
+    elif not (node.kind == "fraction" and is_derivative(node)):
+        is_binder = node.kind == "script" and head(node) in pieces.BINDING
+        for at, child in enumerate(node.children):
+            if is_binder and at == 1:
+                child = child.children[1] if child.kind == "relation" else EMPTY
+            yield from _letters(child)
+
+
+def _confusion(written: Node, meant: Node) -> float | None:
+    """How unlikely it is that one letter was written for the other."""
+    one, other = letter(written), letter(meant)
+    if written == meant or {one, other} & {"e", "*", "\\infty"}:
+        return None
+    if one == other:
+        return 0.8
+    if _stem(one) == _stem(other) or {one, other} <= _COUNTING:
+        return 1.9
+    is_alike = one.startswith("\\") == other.startswith("\\") and one.isupper() == other.isupper()
+    return None if {one, other} & _COUNTING else 2.9 if is_alike else 4.6
+
+
+def _stem(text: str) -> str:
+    return text.rstrip("}").rpartition("{")[2].lower()
+
+
+def _names(node: Node, vocabulary: Vocabulary) -> Iterator[Edit]:
+    if node.text in _LOOKALIKES:
+        yield Edit(2.2, node, Node(node.kind, _LOOKALIKES[node.text], node.children))
+    if not head(node) or node.kind != "script" or pieces.is_operator(node):
+        return
+    base, sub, sup = node.children
+    for other in (*vocabulary.scripted, base):
+        if other != node and head(other) == head(node):
+            yield Edit(2.1, node, other)
+    if sub != EMPTY and sup != EMPTY:
+        yield Edit(2.7, node, Node("script", "", (base, EMPTY, sup)))
+    if sub.kind == "product" and len(sub.children) == 2:
+        yield Edit(2.0, sub, Node("product", "", sub.children[::-1]))
+
+
+def _arguments(node: Node) -> Iterator[Edit]:
+    if node.kind in ("given", "binomial"):
+        yield Edit(1.7, node, Node(node.kind, node.text, node.children[::-1]))
+        yield Edit(3.0, node, node.children[0])
+    if node.kind == "given" and node.text == "|":
+        yield Edit(
+            2.8, node, Node("list", ",", (*items(node.children[0]), *items(node.children[1])))
+        )
+    if node.kind != "list" or len(node.children) > 4:
+        return
+    for first, second in combinations(range(len(node.children)), 2):
+        row = list(node.children)
+        row[first], row[second] = row[second], row[first]
+        yield Edit(2.4, node, Node("list", node.text, (*row,)))
+    if len(node.children) == 2:
+        yield Edit(2.8, node, Node("given", "|", node.children))
+    for dropped in node.children:
+        rest = [child for child in node.children if child is not dropped]
+        yield Edit(3.0, node, Node("list", node.text, (*rest,)) if len(rest) > 1 else rest[0])
+
+
+def _throughout(expression: Expression, vocabulary: Vocabulary) -> Iterator[Edit]:
+    """One slip made several times over: t for t' in a whole call, or y_1 and y_2 exchanged."""
+    if expression.role == "index":
+        return
+    for at, term in enumerate(expression.terms):
+        row = pieces.units(term)
+        for place, unit in enumerate(row):
+            repeated = [node for node, count in Counter(_letters(unit)).items() if count > 1]
+            for node in repeated:
+                for other in vocabulary.letters:
+                    if (cost := _confusion(node, other)) is not None and cost < 3:
+                        new = exchanged(unit, {node: other})
+                        yield expression.with_units(
+                            cost + 0.9, at, [*row[:place], new, *row[place + 1 :]]
+                        )
+    if expression.role == "value":
+        own = [
+            part for part in expression.node.walk() if head(part) and not pieces.is_operator(part)
+        ]
+        for one, other in combinations(list(dict.fromkeys(own))[:12], 2):
+            if one.kind == other.kind and (
+                head(one) == head(other) or _confusion(one, other) == 2.9
+            ):
+                new = exchanged(expression.node, {one: other, other: one})
+                yield Edit(2.6 if head(one) == head(other) else 4.2, expression.node, new)
+
+
+def _shifts(expression: Expression, vocabulary: Vocabulary) -> Iterator[Edit]:
+    """An index, a limit or an exponent that is off by one, or by another index."""
+    node, own = expression.node, expression.terms
+    counters = [other for other in vocabulary.letters if letter(other) in _COUNTING]
+    if node.text == "\\infty":
+        yield from (Edit(3.0, node, other) for other in counters)
+        return
+    is_counted = any(head(part) in _COUNTING for part in node.walk()) or node.kind == "number"
+    if not is_counted or any(scripts(part)[1] != EMPTY for part in factors(own[0].children[0])):
+        return
+    last = own[-1].children[0]
+    has_offset = last.kind == "number" and last.text.isdigit()
+    offset = int(own[-1].text.replace("±", "+").replace("∓", "-") + last.text) if has_offset else 0
+    rest = own[:-1] if has_offset else own
+    for step in (1, -1):
+        moved = signed("-" if offset + step < 0 else "+", number(abs(offset + step)))
+        yield expression.with_terms(1.4, [*rest, moved] if offset + step or not rest else rest)
+    if len(own) > 1:
+        yield from (expression.with_term(2.3, at) for at in range(len(own)))
+    for other in counters:
+        if node.kind == "number":
+            yield Edit(2.8, node, other)
+        elif other not in node.walk():
+            yield from (expression.with_terms(3.3, [*own, signed(s, other)]) for s in "-+")
+    if node.kind != "number" and expression.role == "index" and letter(node).isupper():
+        yield Edit(3.6, node, name_node("\\infty"))
