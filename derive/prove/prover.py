@@ -1,42 +1,95 @@
 """A step holds if the difference of its two normal forms has the sign that it claims."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
+from derive.prove.lemmas import applicable, assume_lemmas, strictly, waypoints
 from derive.prove.normal.budget import Exhausted, GiveUp, allowance
-from derive.prove.normal.state import assume, new_state
+from derive.prove.normal.poly import Poly
+from derive.prove.normal.state import assume, new_state, use
 from derive.prove.rules import RULES
 from derive.prove.search.goals import Search
-from derive.prove.translate import SIGNS, Translator
+from derive.prove.translate import SIGNS, Translator, condition
 from derive.results import Proof
-from derive.terms import Step
+from derive.terms import Step, Symbol, Term
+from derive.terms.term import AVERAGES
 
-# Units of work for one attempt at a step; each is about three microseconds.
-WORK = 150_000
+# Units of work for one attempt at a step; each is about five microseconds.
+WORK = 60_000
+
+Plan = Callable[[Step, Translator, Poly], bool]
 
 
 def prove(step: Step, lemmas: Sequence[Step] = ()) -> Proof | None:
-    """A proof that the step holds wherever its facts do and both sides are defined, or None."""
+    """A proof that the step holds wherever its facts do and both sides are defined, or None.
+
+    The lemmas are taken on trust: each must have been proved before.
+    """
     if step.relation not in SIGNS:
         return None
-    proof = _attempt(step, standing=False)
-    if proof is None and step.relation != "=":
-        proof = _attempt(step, standing=True)
-    return proof
+    try:
+        proofs = (_attempt(step, *plan) for plan in _plans(step, lemmas))
+        return next(filter(None, proofs), None)
+    except RecursionError:
+        return None
 
 
-def _attempt(step: Step, standing: bool) -> Proof | None:
+def _plans(step: Step, lemmas: Sequence[Step]) -> Iterator[tuple[Plan, bool]]:
+    """What to try, and whether expectations are then left standing."""
+    symbols = _symbols(step)
+    lemmas = applicable(step, lemmas)
+    if (between := waypoints(step, lemmas)) is not None:
+        yield partial(_by_chain, between, symbols), True
+    if step.relation != "=" and any(map(_averages, (step.left, step.right))):
+        yield _by_search, True
+    yield _by_search, False
+    # A lemma with other symbols could only add that their domains are not empty.
+    if related := [lemma for lemma in lemmas if _symbols(lemma) <= symbols]:
+        yield partial(_by_lemmas, related), False
+
+
+def _symbols(step: Step) -> frozenset[Symbol]:
+    return frozenset().union(*(term.free for term in (step.left, step.right, *step.facts)))
+
+
+def _averages(term: Term) -> bool:
+    bodies = [term, *(getattr(symbol, "body", term) for symbol in term.free)]
+    return any(part.op in AVERAGES for body in set(bodies) for part in body.walk())
+
+
+def _by_search(step: Step, translator: Translator, gap: Poly) -> bool:
+    return Search(translator.unfolded).shows(gap, SIGNS[step.relation])
+
+
+def _by_chain(
+    between: list[Term], symbols: frozenset[Symbol], step: Step, translator: Translator, gap: Poly
+) -> bool:
+    use("lemmas")
+    others = frozenset().union(*(term.free for term in between)) - symbols
+    return (
+        not any(symbol.domain.free for symbol in others)
+        and strictly(translator, between) is not None
+    )
+
+
+def _by_lemmas(lemmas: list[Step], step: Step, translator: Translator, gap: Poly) -> bool:
+    use("lemmas")
+    return assume_lemmas(translator, lemmas) and _by_search(step, translator, gap)
+
+
+def _attempt(step: Step, plan: Plan, standing: bool) -> Proof | None:
     with allowance(WORK), new_state() as state:
         translator = Translator(standing)
         try:
             for fact in step.facts:
-                holds = translator.condition(fact, translator.top)
+                holds = condition(translator, fact, translator.top)
                 if not holds:
                     return None
                 assume(holds)
             left, right = (translator.value(s, translator.top) for s in (step.left, step.right))
-            if not Search(translator.unfolded).shows(left - right, SIGNS[step.relation]):
+            if not plan(step, translator, left - right):
                 return None
-        except (GiveUp, Exhausted, RecursionError):
+        except (GiveUp, Exhausted):
             return None
         rules = [name for name in RULES if name in state.rules] or ["algebra"]
         conditions = (RULES[name].condition for name in rules)

@@ -17,6 +17,7 @@ RULES = {
         "What a side needs in order to have a value may be assumed.", "both sides are defined"
     ),
     "assumed equations": Rule("Equals may be put for equals.", "the stated assumptions hold"),
+    "equal arguments": Rule("An operator has one value at equal arguments."),
     "cases": Rule("A claim holds if it holds where a condition is true and where it is false."),
     "fractions": Rule("x / x = 1, and fractions have a common denominator.", "no denominator is 0"),
     "roots": Rule("(xy)^q = |x|^q |y|^q for a broken q.", "no root is taken of a negative number"),

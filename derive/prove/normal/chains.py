@@ -11,12 +11,12 @@ from __future__ import annotations
 from derive.prove.normal.binding import bind, opened, substitute
 from derive.prove.normal.budget import GiveUp
 from derive.prove.normal.intervals import NIL, POS
-from derive.prove.normal.poly import ZERO, Atom, Monomial, Poly, Space, add, multiply, of, separate
+from derive.prove.normal.poly import ZERO, Atom, Monomial, Poly, Space, multiply, of, separate
 from derive.prove.normal.regions import is_member
 from derive.prove.normal.scalars import divide
 from derive.prove.normal.signs import has_sign, test
 from derive.prove.normal.state import builds, cache, intern, use
-from derive.prove.normal.sums import REDUCTIONS, listed, member, total
+from derive.prove.normal.sums import REDUCTIONS, over, total
 
 MAX_WRITTEN_OUT = 4
 
@@ -46,10 +46,7 @@ class Kernel:
             def through(y: Poly) -> Poly:
                 return self.step(time, source, y) * self.steps(time + 1, count - 1, y, target)
 
-            if (states := listed(self.space)) is not None:
-                return add(map(through, states))
-            y, guard = member(self.space)
-            return total([y], guard * through(y.poly))
+            return over(self.space, through)
         args = self._closed.poly, ZERO if self.is_homogeneous else time, count, source, target
         return intern("chain", None, args).poly
 

@@ -42,6 +42,10 @@ class Space:
     abstract: Any = None
     values: tuple[Poly, ...] = ()
 
+    @property
+    def is_discrete(self) -> bool:
+        return self.integer or self.abstract is not None or bool(self.values)
+
 
 REAL, INTEGER = Space(), Space(integer=True)
 

@@ -20,6 +20,7 @@ class State:
         self.declared: list[Atom] = []
         self.caches: dict[frozenset[Atom], dict[Hashable, Any]] = {}
         self.rules: dict[str, None] = {}
+        self.ancestors: dict[Any, frozenset[Any]] = {}
 
 
 _state: ContextVar[State] = ContextVar("proof_state")

@@ -22,7 +22,7 @@ from derive.prove.normal.poly import (
     separate,
 )
 from derive.prove.normal.signs import is_total, within
-from derive.prove.normal.state import assuming, builds, fresh, is_bit, use
+from derive.prove.normal.state import assuming, builds, fresh, is_bit, tests_in, use
 
 # A way to remove variables from the sum of a monomial. It gives those left, and the new summand.
 Reduction = Callable[[list[Atom], Monomial], tuple[list[Atom], Poly] | None]
@@ -53,6 +53,18 @@ def listed(space: Space) -> Sequence[Poly] | None:
         if type(width) is int and width < regions.MAX_WRITTEN_OUT:
             return [space.low + k for k in range(width + 1)]
     return None
+
+
+def over(space: Space, body: Callable[[Poly], Poly]) -> Poly:
+    """The sum of a function over a finite set."""
+    if (values := listed(space)) is not None:
+        return add(map(body, values))
+    if space.abstract is None and (space.low is None or space.high is None):
+        raise GiveUp("not a finite set")
+    x, guard = member(space)
+    with assuming(tests_in(guard)):
+        summand = guard * body(x.poly)
+    return total([x], summand)
 
 
 def flattened(p: Poly, through: Any) -> Iterator[tuple[list[Atom], Monomial, Any]]:

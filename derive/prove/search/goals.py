@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Iterator
+from functools import partial
 
-from derive.prove.normal.binding import Substitution, opened, substitute
+from derive.prove.normal.binding import Substitution, opened, rename, substitute
 from derive.prove.normal.budget import GiveUp, spend
 from derive.prove.normal.factors import numerator
 from derive.prove.normal.intervals import ANY, NEG, NIL, POS, mirrored
@@ -15,7 +17,7 @@ from derive.prove.normal.state import assuming, cache, current, tests_in, use
 from derive.prove.normal.sums import listed
 from derive.prove.search import rewrites
 from derive.prove.search.bounds import linear_in, lower_bounds, tangents
-from derive.prove.search.pointwise import liftings
+from derive.prove.search.pointwise import Lifted, liftings
 from derive.prove.search.rewrites import reachable
 
 # How many bounds, liftings and unfoldings may follow one another.
@@ -117,35 +119,49 @@ class Search:
 
     def _routes(self, p: Poly, signs: int, depth: int) -> Iterator[Callable[[], bool]]:
         for atom in reachable(p, "recursive"):
-            yield lambda atom=atom: self.shows(
-                substitute(p, {atom: self.unfold(atom)}), signs, depth
-            )
+            yield partial(self._unfolding, p, atom, signs, depth)
+        for left, right in _look_alikes(p):
+            yield partial(self._by_congruence, p, left, right, signs, depth)
         if signs == NIL:
             if reachable(p, "max"):
                 yield lambda: all(self.shows(p, side, depth + 1) for side in (GE, LE))
         else:
             for atom, coefficient in linear_in(p, "max"):
                 if has_sign(coefficient, LE):
-                    yield lambda atom=atom: self._at_maximiser(p, atom, signs, depth + 1)
+                    yield partial(self._at_maximiser, p, atom, signs, depth + 1)
                     return
             for rule, bound in lower_bounds(p):
-                yield lambda rule=rule, bound=bound: self._by(rule, bound, signs, depth)
+                yield partial(self._by, rule, bound, signs, depth)
         for q in dict.fromkeys((p, _without_denominators(p))):
             for lifted in liftings(q):
-                yield lambda lifted=lifted: self._by("point by point", lifted.body, signs, depth)
+                yield partial(self._by, "point by point", lifted.body, signs, depth)
                 if signs != NIL:
-                    yield lambda lifted=lifted: self._by_bound_inside(lifted, signs, depth)
+                    yield partial(self._by_bound_inside, lifted, signs)
 
     def _by(self, rule: str, p: Poly, signs: int, depth: int) -> bool:
         use(rule)
         return self.shows(p, signs, depth)
 
-    def _by_bound_inside(self, lifted, signs: int, depth: int) -> bool:
+    def _unfolding(self, p: Poly, atom: Atom, signs: int, depth: int) -> bool:
+        return self.shows(substitute(p, {atom: self.unfold(atom)}), signs, depth)
+
+    def _by_bound_inside(self, lifted: Lifted, signs: int) -> bool:
+        def summed(rule: str, bound: Poly) -> bool:
+            return self._by(rule, lifted.gather(bound), signs, 0)
+
         use("point by point")
-        return any(
-            attempt(lambda rule=rule, bound=bound: self._by(rule, lifted.gather(bound), signs, 0))
-            for rule, bound in tangents(lifted.body)
-        )
+        return any(attempt(partial(summed, *found)) for found in tangents(lifted.body))
+
+    def _by_congruence(self, p: Poly, left: Atom, right: Atom, signs: int, depth: int) -> bool:
+        """Two atoms are one if their arguments are equal."""
+        variables, mine = opened(left)
+        names = dict(zip(right.bound, variables, strict=True))
+        theirs = [rename(arg, names) for arg in right.args]
+        has_range = left.kind in ("max", "argmax", "product", "seq") and mine[1] == theirs[1]
+        with assuming(tests_in(mine[1]) if has_range else ()):
+            if not all(self.shows(x - y, NIL, depth) for x, y in zip(mine, theirs, strict=True)):
+                return False
+        return self._by("equal arguments", substitute(p, {right: left.poly}), signs, depth + 1)
 
     def _at_maximiser(self, p: Poly, atom: Atom, signs: int, depth: int) -> bool:
         """A maximum is the body at some element."""
@@ -167,6 +183,21 @@ def _is_evident(p: Poly, signs: int) -> bool:
         use("signs")
         return True
     return False
+
+
+def _look_alikes(p: Poly) -> Iterator[tuple[Atom, Atom]]:
+    """Atoms of one kind whose arguments differ in something that the normal form may not settle."""
+    kinds = "max", "argmax", "product", "seq", "log", "abs", "group", "fn", "call", "integral"
+    for left, right in itertools.combinations(reachable(p, *kinds, "limit", "power"), 2):
+        if left.head == right.head and [x.space for x in left.bound] == [
+            x.space for x in right.bound
+        ]:
+            gaps = [x - y for x, y in zip(left.args, right.args, strict=False) if x != y]
+            if len(left.args) == len(right.args) and all(
+                any(atom.bound or atom.fold or atom.kind == "test" for atom in gap.inside)
+                for gap in gaps
+            ):
+                yield left, right
 
 
 def _without_denominators(p: Poly) -> Poly:
