@@ -14,7 +14,9 @@ from derive.evaluate.tensor import Value, elements
 _TRIALS = (5, 7, 9, 12, 16, 22, 30, 42, 60)
 
 
-def series(term: Callable[[int], Value], irregular: int, numbers: Arithmetic) -> Value:
+def series(
+    term: Callable[[int], Value], irregular: int, numbers: Arithmetic, charge: Callable[[int], None]
+) -> Value:
     """The sum of term(0), term(1), ..., where the first `irregular` terms predict nothing.
 
     Expected rewards of a finite chain obey a linear recurrence, so a few terms give the exact sum.
@@ -25,6 +27,7 @@ def series(term: Callable[[int], Value], irregular: int, numbers: Arithmetic) ->
         terms += [term(irregular + k) for k in range(len(terms), count)]
         if any(arb(x).is_nan() for x in elements(terms[-1])):
             raise Undefined("a term of a series is undefined")
+        charge(count * count // 3 * max(len(list(elements(x))) for x in terms[-2:]))
         tail = numbers.each(partial(_tail, numbers.tolerance, irregular), head, *terms)
         if all(arb(x).is_finite() for x in elements(tail)):
             return head + tail
@@ -97,13 +100,13 @@ def derivative(moved: Callable[[Value], Value], numbers: Arithmetic) -> Value:
     return numbers.each(slope, moved(-step), middle, moved(step))
 
 
-def refined(value: Value, change: Value) -> arb:
+def refined(value: Value, change: Value, scale: Value) -> arb:
     """A quadrature's value, given how much the last doubling of its nodes changed it.
 
-    Once the rule has taken hold, each doubling squares the relative error.
+    Once the rule has taken hold, each doubling squares the error, relative to the terms' size.
     """
     ball, change = arb(value), abs(arb(change).mid())
-    relative = change / (abs(ball.mid()) + 1e-4)
+    relative = change / abs(arb(scale).mid()) if change else change
     return blur(ball, ball.rad() + (change * relative.sqrt() if relative < 1e-8 else change))
 
 

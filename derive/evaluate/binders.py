@@ -14,7 +14,7 @@ from flint import arb
 from derive.evaluate import analysis
 from derive.evaluate.errors import TooMuchWork, Undefined
 from derive.evaluate.instance import SETTLED
-from derive.evaluate.numbers import as_integer, blur, key
+from derive.evaluate.numbers import NAN, as_integer, blur, key
 from derive.evaluate.scope import Scope
 from derive.evaluate.tensor import Row, Tensor, Value, elements, elementwise, reduce, select, spread
 from derive.terms import Definition, Function, Term
@@ -58,7 +58,9 @@ def total(
 
     def from_index(first: int) -> Value:
         irregular = max(last_irregular(evaluator, term, scope) - first, regular_from - first, 0)
-        return analysis.series(lambda k: weighted(first + k), irregular, evaluator.numbers)
+        return analysis.series(
+            lambda k: weighted(first + k), irregular, evaluator.numbers, evaluator.charge
+        )
 
     return evaluator.branch(from_index, evaluator.value(domain.args[0], scope))
 
@@ -106,26 +108,30 @@ def _integral(
         inside = [x for x in _corners(evaluator, term, scope) if low < x < high]
         ends = [low, *sorted({key(x): x for x in inside}.values(), key=float), high]
 
-    def piece(start: Value, end: Value, fineness: int) -> Value:
+    def piece(start: Value, end: Value, fineness: int, accuracy: float) -> Value:
+        count = len(analysis.quadrature(0, math.inf, fineness))
+        evaluator.charge(4 * count * max(len(list(elements(x))) for x in (start, end)))
         rule = elementwise(lambda a, b: Row(tuple(analysis.quadrature(a, b, fineness))), start, end)
-        count = len(next(iter(elements(rule))).items)
         index = evaluator.axis(range(count))
         nodes, weights = (numbers.each(functools.partial(_part, i), rule, index) for i in (0, 1))
         terms = weights * integrand(nodes)
+        evaluator.charge(terms.data.size)
         # What the coarser rule misses, and what is left at the ends, bound the error.
         swing = numbers.each(lambda i: (-1) ** i, index)
         edges = numbers.each(lambda i: 100 * (i in (0, count - 1)), index)
-        parts = terms, terms * swing, numbers.apply("abs", terms) * edges
-        value, missed, left = (reduce(np.add, part, index.axes) for part in parts)
-        return numbers.each(
-            lambda v, m, e: analysis.refined(v + blur(0, e), m), value, missed, left
-        )
+        sizes = numbers.apply("abs", terms)
 
-    for fineness, accuracy in ((16, 1e-18), (48, 1e-10)):
-        result = sum(piece(start, end, fineness) for start, end in itertools.pairwise(ends))
-        if numbers.dtype is not object and fineness < 48:
-            continue
-        if all(not arb(x).rad() > accuracy * (abs(arb(x).mid()) + 1e-4) for x in elements(result)):
+        def bounded(value: Value, missed: Value, left: Value, scale: Value) -> arb:
+            ball = analysis.refined(value + blur(0, left), missed, scale)
+            allowed = accuracy * arb(scale).mid() + 10 * arb(value).rad()
+            return ball if numbers.dtype is not object or not ball.rad() > allowed else NAN
+
+        parts = terms, terms * swing, sizes * edges, sizes
+        return numbers.each(bounded, *(reduce(np.add, part, index.axes) for part in parts))
+
+    for rule in ((16, 1e-18), (48, 1e-10))[numbers.dtype is not object :]:
+        result = sum(piece(start, end, *rule) for start, end in itertools.pairwise(ends))
+        if all(arb(x).is_finite() for x in elements(result)):
             return result
     raise Undefined("an integral diverges, or could not be computed accurately")
 

@@ -1,9 +1,11 @@
 """Testing a step on instances, smallest first."""
 
+import itertools
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 
 from flint import arb
 
@@ -15,13 +17,19 @@ from derive.evaluate.instance import Instance
 from derive.evaluate.numbers import BALLS, digits, show
 from derive.evaluate.tensor import Row, Value
 from derive.results import Counterexample
-from derive.terms import Step, Term
+from derive.terms import Definition, Random, Step, Term, lower
 
 # Work is counted in the evaluator's units, each about two microseconds.
 INSTANCE_WORK = 150_000
 STEP_WORK = 12_000
 MAX_ATTEMPTS = 600
 SEVERAL = 4
+_PIECEWISE = frozenset({"max", "min", "argmax", "argmin", "abs", "sign", "floor", "ceiling"}) | {
+    "clip",
+    "cases",
+    "indicator",
+    "sqrt",
+}
 
 
 @dataclass
@@ -39,7 +47,7 @@ class Evidence:
     failure: tuple[Instance, arb, arb] | None = None
     obstacles: Counter[str] = field(default_factory=Counter)
     _attempts: int = 0
-    _work: int = 0
+    work: int = 0
 
     @property
     def counterexample(self) -> Counterexample | None:
@@ -54,19 +62,51 @@ class Evidence:
 
     def run(self, wanted: int | None = None) -> "Evidence":
         """Try instances until `wanted` agree or, without it, until the step's work is used up."""
-        most = wanted or (24 if self.step.relation in ("=", "~") else 300)
+        most = wanted or (300 if self._is_piecewise else 24)
         while self.agreed < most and self._attempts < self.patience:
-            spent = STEP_WORK if self.agreed >= SEVERAL else 3 * INSTANCE_WORK
-            hopeless = not self.agreed and self._work > STEP_WORK and self._attempts >= 8
-            if self.failure or self.closed or self._work > spent or hopeless:
+            allowance = STEP_WORK * (10 if self._is_piecewise else 1)
+            spent = allowance if self.agreed >= SEVERAL else 2 * INSTANCE_WORK
+            hopeless = not self.agreed and self.work > STEP_WORK and self._attempts >= 8
+            if self.failure or self.closed or self.work > spent or hopeless:
                 break
             self._attempt()
         return self
 
+    @cached_property
+    def _parts(self) -> list[Term]:
+        sides = self.step.left, self.step.right
+        hidden = sorted((s for side in sides for s in side.free), key=repr)
+        bodies = [*sides, *(s.body for s in hidden if isinstance(s, Definition))]
+        bodies += [s.density for s in hidden if isinstance(s, Random)]
+        return [part for body in bodies for part in body.walk()]
+
+    @cached_property
+    def _is_piecewise(self) -> bool:
+        """A smooth identity that fails does so almost everywhere. These may fail only rarely."""
+        return self.step.relation not in ("=", "~") or any(
+            part.data in _PIECEWISE
+            if part.op == "fn"
+            else part.op in _PIECEWISE and not _is_internal(part)
+            for part in self._parts
+        )
+
+    @cached_property
+    def _landmarks(self) -> list[Fraction] | None:
+        """The step's own numbers, with points between and beyond them."""
+        # A quadrature can step over a narrow peak, so integrals get moderate values only.
+        domains = (p.data.domain if p.op == "sym" and p.data.randoms else p for p in self._parts)
+        if any(domain.op == "interval" for domain in domains):
+            return None
+        numbers = {lower(part).data for part in self._parts if part.op in ("num", "decimal")}
+        own = sorted(numbers)[:20] if self._is_piecewise else []
+        between = [(low + high) / 2 for low, high in itertools.pairwise(own)]
+        beyond = [x * factor for x in own for factor in (Fraction(9, 10), Fraction(11, 10), 3)]
+        return [sign * x for x in (*own, *between, *between, *beyond) for sign in (1, -1)]
+
     def _attempt(self) -> None:
         # Instances that miss the assumptions should not use up the small levels.
         level = self.agreed + sum(self.obstacles.values()) // 3
-        instance = Instance(self.seed * MAX_ATTEMPTS + self._attempts, level)
+        instance = Instance(self.seed * MAX_ATTEMPTS + self._attempts, level, None, self._landmarks)
         evaluator = Evaluator(instance, budget=INSTANCE_WORK)
         self._attempts += 1
         try:
@@ -84,9 +124,9 @@ class Evidence:
             self.closed = not instance.entries and not instance.sets
         except RecursionError:
             self.obstacles[str(TooMuchWork())] += 1
-            self._work += INSTANCE_WORK
+            self.work += INSTANCE_WORK
         finally:
-            self._work += evaluator.work + 10
+            self.work += evaluator.work + 10
 
     def _holds(self, left: arb, right: arb) -> bool:
         step = self.step
@@ -145,3 +185,8 @@ def _is_rounding(value: arb, printed: arb, number: Term) -> bool:
 
 def compare(step: Step, seed: int = 0) -> Evidence:
     return Evidence(step, seed).run()
+
+
+def _is_internal(part: Term) -> bool:
+    """Whether it is the search over policies that defines an optimal value."""
+    return part.op == "max" and part.args[1].op == "maps"

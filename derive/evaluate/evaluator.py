@@ -44,6 +44,11 @@ class Evaluator:
             raise TooMuchWork
         return result
 
+    def charge(self, work: int) -> None:
+        self.work += work
+        if self.work > self.budget:
+            raise TooMuchWork
+
     def axis(self, members: Sequence[Value]) -> Tensor:
         """These values along a new axis."""
         plain = [self.numbers.plain(member) for member in members]
@@ -104,7 +109,7 @@ class Evaluator:
         if isinstance(symbol, Function):
             args = args + [x for on in symbol.depends for x in self._entries(on, scope)]
         lookup = functools.partial(self.instance.lookup, symbol, self._constants.value)
-        self.work += 2
+        self.charge(3 * math.prod(_sizes(args).values()))
         return self.numbers.each(lookup, *args)
 
     def _entries(self, symbol: Symbol, scope: Scope) -> list[Value]:
@@ -200,6 +205,11 @@ class Evaluator:
             return table(rows).inv(nonstop=True)[members.index(i), members.index(j)]
 
         return self.numbers.each(entry, matrix, *(self.value(i, scope) for i in term.args[2:]))
+
+
+def _sizes(values: list[Value]) -> dict[int, int]:
+    tensors = (value for value in values if type(value) is Tensor)
+    return {axis: size for t in tensors for axis, size in zip(t.axes, t.data.shape, strict=True)}
 
 
 def _position(positions: dict[Any, int]) -> Callable[[Value], int]:

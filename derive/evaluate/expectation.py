@@ -13,7 +13,7 @@ from derive.evaluate import analysis, binders
 from derive.evaluate.errors import Undefined
 from derive.evaluate.numbers import as_integer
 from derive.evaluate.scope import Scope
-from derive.evaluate.tensor import Tensor, Value, reduce, spread
+from derive.evaluate.tensor import Tensor, Value, elements, reduce, spread
 from derive.terms import Definition, Law, Random, Term, lower
 from derive.terms.domains import is_finite
 from derive.terms.term import EVENTS
@@ -55,7 +55,14 @@ class Network:
             density = densities[-1] if index[0] == start else density
         outcomes, weights = self._support(random, scope)
         table = spread(evaluator.value(density, scope.bind(random.value, outcomes)), outcomes)
-        self.declare(outcomes, table if weights is None else table * weights)
+        table = table if weights is None else table * weights
+        if not is_finite(random.domain) and self.fineness == FINE:
+            masses = elements(reduce(np.add, table, outcomes.axes))
+            if not all(abs(mass - 1) < 1e-6 for mass in masses):
+                raise Undefined(
+                    f"the distribution of {random.name} could not be computed accurately"
+                )
+        self.declare(outcomes, table)
         return outcomes
 
     def declare(self, outcomes: Tensor, table: Tensor) -> None:
@@ -178,7 +185,9 @@ def _expect(evaluator: Evaluator, term: Term, scope: Scope) -> Value:
     coarse, is_approximate = compute(COARSE)
     if not is_approximate:
         return coarse
-    return numbers.each(lambda x, y: analysis.refined(y, x - y), coarse, compute(FINE)[0])
+    return numbers.each(
+        lambda x, y: analysis.refined(y, x - y, abs(y) + 1e-4), coarse, compute(FINE)[0]
+    )
 
 
 def observed(evaluator: Evaluator, condition: Term, inner: Scope, outer: Scope) -> Value:

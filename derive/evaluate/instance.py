@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random as Generator
@@ -70,10 +70,20 @@ class Curve:
 
 
 class Instance:
-    """Level 0 is the smallest. `given` holds numbers for variables and callables for functions."""
+    """Level 0 is the smallest. `given` holds numbers for variables and callables for functions.
 
-    def __init__(self, seed: int, level: int, given: Mapping[Symbol, Any] | None = None) -> None:
+    At high levels a variable may be tiny, large, or near one of the `landmarks`; never if None.
+    """
+
+    def __init__(
+        self,
+        seed: int,
+        level: int,
+        given: Mapping[Symbol, Any] | None = None,
+        landmarks: Sequence[Fraction] | None = (),
+    ) -> None:
         self.seed, self.level, self.given = seed, level, dict(given or {})
+        self.landmarks = landmarks
         # What has been made up, in order of first use: numbers, or curves.
         self.entries: dict[Entry, Value] = {}
         self.sets: dict[Term, tuple[Value, ...]] = {}
@@ -176,7 +186,12 @@ class Instance:
             if high is None:
                 return as_integer(low) + offset
             return rng.randint(as_integer(low), min(as_integer(high), as_integer(low) + 50))
-        extreme = self.level >= EXTREME and not tame and rng.random() < 0.3
+        is_bold = self.level >= EXTREME and not tame and self.landmarks is not None
+        if is_bold and self.landmarks and rng.random() < 0.35:
+            near = BALLS.number(rng.choice(self.landmarks))
+            if (low is None or low < near) and (high is None or near < high):
+                return near
+        extreme = is_bold and rng.random() < 0.3
         ends = [end for end, is_open in zip((low, high), domain.data, strict=True) if not is_open]
         if extreme and rng.random() < 0.4 and (ends or (low is None and high is None)):
             return rng.choice(ends or (0, 1, -1))

@@ -13,6 +13,8 @@ import numpy as np
 from derive.evaluate.errors import TooMuchWork
 
 MAX_ELEMENTS = 300_000
+# NumPy allows a ufunc 64 operands, with its output.
+MAX_OPERANDS = 63
 
 # A number, a Row or a Tensor of them.
 Value = Any
@@ -80,6 +82,8 @@ def elementwise(function: Callable[..., Any], *values: Value) -> Value:
     """Apply a function of single values to every element."""
     for value in values:
         if type(value) is Tensor:
+            if len(values) > MAX_OPERANDS:
+                raise TooMuchWork
             return combine(np.frompyfunc(function, len(values), 1), *values)
     return function(*values)
 

@@ -8,7 +8,7 @@ from derive.read.meaning.context import Bound, Clause, Context, Range
 from derive.read.meaning.definitions import same_object
 from derive.read.meaning.expectations import MOMENTS
 from derive.read.meaning.functions import UNARY
-from derive.read.meaning.names import Name, is_reference, read_name
+from derive.read.meaning.names import Name, is_reference, operator_call, read_name
 from derive.read.meaning.trees import (
     EMPTY,
     bare,
@@ -45,6 +45,8 @@ _NUMBER_SETS = {"\\mathbb{R}": "real", "\\mathbb{N}": "integer", "\\mathbb{Z}": 
 def subject(node: Node, usage: Usage) -> Name | None:
     """The name, if a side is just one name with its arguments, and so could be defined."""
     first, *rest = factors(node)
+    if len(rest) == 1 and rest[0].text == "()" and (acting := operator_call(first, usage)):
+        return acting.called(rest[0])
     if not is_reference(first) or len(rest) > 1 or head(first) in _OPERATORS:
         return None
     name = read_name(first, usage)
@@ -52,7 +54,7 @@ def subject(node: Node, usage: Usage) -> Name | None:
         return replace(name, args=(rest[0],))
     if rest and ((rest[0].kind, rest[0].text) != ("group", "()") or head(first) in MOMENTS):
         return None
-    is_squared = name.power is not None and name.power.text == "2" and name.base == "\\sigma"
+    is_squared = name.power is not None and name.power.text == "2" and "\\sigma" in name.base
     if name.transposed or (name.power is not None and not is_squared):
         return None
     return name.called(rest[0]) if rest else name
@@ -62,7 +64,13 @@ def is_builtin(name: Name) -> bool:
     return name.base.lower() in UNARY
 
 
-def define(context: Context, name: Name, body: Node, guards: tuple[Node, ...] = ()) -> Context:
+def define(
+    context: Context,
+    name: Name,
+    body: Node,
+    guards: tuple[Node, ...] = (),
+    roles: frozenset[str] = frozenset(),
+) -> Context:
     """Add a defining equation. It replaces the earlier ones for the same case."""
     if name.power is not None:
         name, body = replace(name, power=None), Node("root", "", (body, EMPTY))
@@ -72,7 +80,16 @@ def define(context: Context, name: Name, body: Node, guards: tuple[Node, ...] = 
     own = tuple(
         g for g in guards if any(part.text in letters for part in g.walk()) and is_constant(body)
     )
-    clause = Clause(name, body, context.section, own, is_value, context.paragraph)
+    clause = Clause(
+        name,
+        body,
+        context.section,
+        own,
+        is_value,
+        context.paragraph,
+        "define" in roles,
+        "given" in roles,
+    )
 
     def stays(old: Clause) -> bool:
         if not same_object(old.name, name):
@@ -84,6 +101,8 @@ def define(context: Context, name: Name, body: Node, guards: tuple[Node, ...] = 
         )
 
     kept = [old for old in context.definitions.get(name.label, ()) if stays(old)]
+    if len(kept) < len(context.definitions.get(name.label, ())):
+        context = context.with_kind([name.label], "redefined")
     return context.with_clauses(name.label, [*kept[-8:], clause])
 
 
@@ -119,6 +138,8 @@ def _plain(node: Node, context: Context, usage: Usage) -> list[str] | None:
     ):
         return None
     known = [name for name in names if name is not None]
+    if not all(is_reference(arg) for name in known for arg in name.args):
+        return None
     is_defined = any(
         not clause.is_value and len(clause.name.args) == len(name.args)
         for name in known
@@ -236,4 +257,5 @@ def is_other_case(name: Name, clauses: list[Clause]) -> bool:
     """Whether no clause covers this case: R_2 after R_1, or the start of a recursion."""
     case = _case(name)
     is_recursive = len(name.indices) == 2 and any(case)
+    is_recursive = is_recursive and not all(slot is None or is_constant(slot) for slot in case)
     return all(_case(c.name) != case and (any(_case(c.name)) or is_recursive) for c in clauses)

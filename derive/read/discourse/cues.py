@@ -32,29 +32,31 @@ KINDS = _table(
     constant=r"constants?|scalars?|deterministic|常数",
     random=r"random(?: variables?)?|r\.v\.s?|随机变量",
     event=r"events?|事件",
-    distribution=r"distributions?|densit(?:y|ies)|pmfs?|pdfs?|probability vectors?|分布",
-    function=r"functions?|weights?|baselines?|函数",
+    distribution=r"distributions?|densit(?:y|ies)|mass functions?|pmfs?|pdfs?|probability vectors?|分布",
+    function=r"(?<!mass )(?<!density )(?<!distribution )functions?|weights?|baselines?|函数",
     vector=r"(?<!probability )vectors?|向量",
     matrix=r"matri(?:x|ces)|矩阵",
     symmetric=r"symmetric",
+    stochastic=r"(?:row-)?stochastic(?: \w+)? matrix|transition matrix|转移矩阵",
     logistic=r"logistic|sigmoid",
     independent=r"independent(?:ly)?|独立",
     iid=r"i\.?i\.?d\.?|identically distributed|same distribution|copies|samples|draws|独立同分布",
     dependent=r"(?:possibly |not in)?dependent(?! on)|correlated",
     centred=r"zero[ -]mean|mean zero|cent(?:red|ered)",
-    arbitrary=r"arbitrary|any|critic|table|estimates?",
+    arbitrary=r"arbitrary|any|all|every|critic|table|estimates?",
 )
 # What the relation that follows is for.
 ROLES = _table(
     solve=r"(?:to|equals?|be|is) zero|vanish(?:es)?(?= at|:|\s*$)|solv(?:e|ing) (?:the|this|that)|roots?"
     r"|at (?:the|a|its) (?:minim|maxim|optim|peak|stationary)\w*|critical points?|first-order cond\w+"
     r"|subject to|s\.t\.|constrain\w*|令|解得",
-    assume=r"if|iff|assum\w+|suppos\w+|satisf\w+|such that|provided|requir\w+|when(?:ever)?|condition"
-    r"|called|said to be|we say|means that|want|need|impos\w+|假设|如果|满足|若|当",
+    assume=r"if|iff|assum\w+|suppos\w+|such that|provided|requir\w+|when(?:ever)?|condition"
+    r"|called|said to be|we say|means that|want|impos\w+|假设|如果|若|当",
+    property=r"satisf\w+|obeys?|propert\w+|满足",
     define=r"defin\w+|let|writ(?:e|ten|ing)|denot\w+|put|set|where|call|introduc\w+|given by|take|use|定义|其中|记",
     update=r"updat\w+|overwrit\w+|assign\w*|更新",
     estimate=r"estimat\w+|approximat\w+|in practice|surrogate|unbiased sample|估计|近似",
-    universal=r"(?:for )?(?:all|any|every|each)|arbitrary|identity|always|任意",
+    universal=r"(?:for )?(?:all|any|every|each)|in general|arbitrary|identity|always|任意",
     exact=r"exact(?:ly)?",
     natural_log=r"natural (?:log\w*)|log\w* (?:are|is) natural|nats",
     binary_log=r"base[ -](?:2|two)|in bits",
@@ -65,7 +67,7 @@ _NEGATION = re.compile(
     r"(?:\bnot|n't|\bnever|\bno longer|\bwithout)\W+(?:\w+\W+){0,2}$", re.IGNORECASE
 )
 _LINKING = re.compile(
-    r"^\W*(?:(?:to )?be|is|are|as|denotes?|an?|the|any|ha(?:s|ve)|was|were|for|是|为)(?![a-z])"
+    r"^\W*(?:(?:to |may )?be|is|are|as|denotes?|an?|the|any|ha(?:s|ve)|was|were|for|是|为)(?![a-z])"
 )
 _APART = re.compile(
     r"\b(?:of|on|in|for|from|with|over|to|by|is|are|and|that|at|as|if|then|so|under)\b|[,;:(]"
@@ -81,7 +83,8 @@ def _subject(text: str, cue: re.Match[str]) -> str:
     following = _RUN.search(text, cue.end())
     gap = text[cue.end() : following.start()] if following else ""
     if following and len(gap.split()) <= 3 and not _APART.search(gap):
-        return following[0]
+        is_singular = re.search(r"\b(?:an?|one) (?:\w+ )?$", text[: cue.start()]) is not None
+        return following[0].partition("\ue001")[0] + "\ue001" if is_singular else following[0]
     for run in reversed(list(_RUN.finditer(text, 0, cue.start()))[-1:]):
         gap = text[run.end() : cue.start()]
         is_described = not gap.strip() or _LINKING.match(gap)
@@ -110,12 +113,13 @@ def _named(marks: str, mentions: list[Mention], usage: Usage) -> Iterator[tuple[
 def describe(text: str, mentions: list[Mention], context: Context, usage: Usage) -> Context:
     """The context once a sentence's words have been taken in."""
     found = roles(text)
-    for role, base in (("natural_log", "e"), ("binary_log", "2")):
-        if role in found:
-            context = replace(context, settled={**context.settled, LOG_BASE: base})
+    if "natural_log" in found:
+        context = replace(context, settled={**context.settled, LOG_BASE: "e"})
+    if "binary_log" in found:
+        context = replace(context, settled={}).with_kind(["log"], "binary")
     described = list(_described(text, mentions, usage))
     for kind, labels in described:
-        if kind == "real":
+        if kind == "real" and labels:
             ranges = {label: r for label, r in context.ranges.items() if label not in labels}
             kinds = {label: k for label, k in context.kinds.items() if label not in labels}
             context = replace(context, ranges=ranges, kinds=kinds)
@@ -132,7 +136,13 @@ def _described(text: str, mentions: list[Mention], usage: Usage) -> Iterator[tup
             marks = _subject(text, cue)
             if kind == "independent" and text.startswith(" of", cue.end()):
                 following = _RUN.search(text, cue.end())
-                marks += following[0] if following and marks else ""
+                others = [
+                    label for label, _ in _named(following[0] if following else "", mentions, usage)
+                ]
+                for label, _ in _named(marks, mentions, usage):
+                    yield from ((kind, [label, other]) for other in others)
+                if marks and others:
+                    continue
             labels = [label for label, _ in _named(marks, mentions, usage)]
             if not labels and kind in ("independent", "iid", "dependent", "centred"):
                 labels = [
@@ -149,7 +159,7 @@ def _with_kind(context: Context, kind: str, labels: list[str]) -> Context:
         kept = (
             group
             for group in context.independent
-            if labels != ["something"] and not group & set(labels)
+            if labels != ["something"] and len(group & set(labels)) < min(2, len(labels))
         )
         return replace(context, independent=tuple(kept))
     if kind in ("independent", "iid"):
@@ -172,9 +182,22 @@ def _with_moments(text: str, mentions: list[Mention], context: Context, usage: U
                 continue
             name = read_name(chains[0].sides[0], usage)
             operator = name_node("\\mathbb{E}") if moment == "mean" else Node("word", "Var")
-            body = product([operator, Node("group", "[]", (earlier[0],))])
+            body = product(
+                [
+                    operator,
+                    Node(
+                        "group",
+                        "[]",
+                        (earlier[-1 if text[: cue.start()].rstrip().endswith("has") else 0],),
+                    ),
+                ]
+            )
             if name.power is not None:
                 body = Node("root", "", (body, EMPTY))
             clause = Clause(replace(name, power=None), body, context.section)
             context = context.with_clauses(name.label, [clause])
+            if earlier_indexed := [node for node in earlier if read_name(node, usage).indices]:
+                context = context.with_kind(
+                    [read_name(earlier_indexed[-1], usage).label], "identical"
+                )
     return context

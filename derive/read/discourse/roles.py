@@ -10,7 +10,8 @@ from derive.read.discourse.trust import Setting
 from derive.read.meaning import information
 from derive.read.meaning.context import Context
 from derive.read.meaning.definitions import same_object
-from derive.read.meaning.names import THETA, Name, is_reference
+from derive.read.meaning.names import MAIN, THETA, Name, is_reference
+from derive.read.meaning.process import CRITIC
 from derive.read.meaning.steps import Claim
 from derive.read.meaning.trees import (
     NotAClaim,
@@ -35,6 +36,7 @@ _NO_CLAIM = {
     "notin": "an assumption",
     "subset": "an assumption",
     "perp": "an assumption",
+    "=!": "an equation being solved",
     "succ": "a preference",
     "prec": "a preference",
     "ll": "an assumption about sizes",
@@ -66,6 +68,8 @@ def settle(link: Link, context: Context, usage: Usage, seed: int) -> Outcome:
     sign, roles = link.sign.text, link.setting.roles
     left, right = (link.right, link.left) if sign == "=:" else (link.left, link.right)
     name = assumptions.subject(left, usage) if link.setting.is_first or sign != "=" else None
+    if sign == "subset":
+        context = _with_unsettled(context, link)
     if sign in _NO_CLAIM:
         return Outcome(context, given=_NO_CLAIM[sign])
     if sign == "approx" and not _is_number(right):
@@ -77,7 +81,7 @@ def settle(link: Link, context: Context, usage: Usage, seed: int) -> Outcome:
     relation = {"approx": "~", ":=": "=", "=:": "="}.get(sign, sign)
     if relation not in SIGNS | {"~"}:
         return Outcome(context, obstacle=Unclear("this kind of relation is not checked", link.sign))
-    if relation == "=" and name is not None and _is_update(name, left, right, context, usage):
+    if relation == "=" and link.setting.is_first and _is_update(name, left, right, context, usage):
         return Outcome(context, given="an update rule")
     if relation == "=" and _drops_constant(left, right):
         return Outcome(context, given="an equality up to a constant")
@@ -87,9 +91,25 @@ def settle(link: Link, context: Context, usage: Usage, seed: int) -> Outcome:
     except NotAClaim as reason:
         is_new = name is not None and name.label not in context.definitions and name.base != "J"
         return Outcome(context, given="a definition" if is_new else str(reason))
+    if trial.holds and name is not None and relation == "=":
+        return Outcome(_confirmed(name, link, trial), trial=trial)
     if trial.holds or "claim" in roles:
         return Outcome(context, trial=trial)
-    return _failing(replace(link, left=left, right=right), name, trial) or _unsettled(link, trial)
+    return _failing(replace(link, left=left, right=right), name, trial) or _unsettled(
+        link, name, trial
+    )
+
+
+def _confirmed(name: Name, link: Link, trial: Trial) -> Context:
+    """An equation that holds for a standard letter shows that the letter has that meaning."""
+    context = trial.claim.context
+    if name.base in ("\\sigma", "J") and name.label not in context.definitions:
+        return assumptions.define(context, name, link.right)
+    answers = {question.text: answer for question, answer in trial.attempts[-1].departures}
+    is_expectation = head(factors(link.right)[0]) in ("\\mathbb{E}", "E")
+    if CRITIC in answers and is_expectation and "define" in link.setting.roles:
+        return context.with_kind([name.label], "true value")
+    return context
 
 
 def _failing(link: Link, name: Name | None, trial: Trial) -> Outcome | None:
@@ -104,6 +124,11 @@ def _failing(link: Link, name: Name | None, trial: Trial) -> Outcome | None:
     if is_equation and _is_estimate(link, name, trial):
         return Outcome(context, given="an estimate")
     if is_equation and name is not None and _defines(link, name, trial):
+        is_standard = (
+            usage.is_rl and name.base in _VALUE_LETTERS and (name.policy or "*" in name.tags)
+        )
+        if is_standard and trial.failure is None:
+            return Outcome(context, given="a definition")
         return _definition(link, name, context, usage)
     result = assumptions.subject(right, usage)
     if (
@@ -126,21 +151,44 @@ def _failing(link: Link, name: Name | None, trial: Trial) -> Outcome | None:
     if link.sign.text == ":=":
         return Outcome(context, given="a definition")
     is_passing = not setting.is_prominent and not setting.is_chained and _is_algebra(trial)
-    if ("assume" in roles and setting.is_first or is_passing) and not _is_closed(trial):
+    is_assumed = "assume" in roles or ("property" in roles and _is_algebra(trial))
+    if ((is_assumed and setting.is_first) or is_passing) and not _is_closed(trial):
         return Outcome(
             assumptions.assume(context, left, claim.relation, right, usage), "an assumption"
         )
     return None
 
 
-def _unsettled(link: Link, trial: Trial) -> Outcome:
+def _unsettled(link: Link, name: Name | None, trial: Trial) -> Outcome:
     """A lone relation that is neither confirmed nor refuted may be what later steps rest on."""
     context = trial.claim.context
     is_undecided = trial.failure is None or trust.doubt(trial, link.setting) is not None
+    if name is not None and trial.claim.relation == "=" and _may_redefine(name, link, context):
+        context = assumptions.define(context, name, link.right)
+        obstacle = Unclear(
+            f"it differs from the earlier {name.label}, which it may replace", None, "claim"
+        )
+        return Outcome(context, obstacle=obstacle)
     if is_undecided and not link.setting.is_chained:
-        relation = Node("relation", "=", (link.left, link.right), link.left.start, link.right.end)
-        context = replace(context, unsettled=(*context.unsettled[-12:], relation))
+        context = _with_unsettled(context, link)
     return Outcome(context, trial=trial)
+
+
+def _may_redefine(name: Name, link: Link, context: Context) -> bool:
+    """Only what the text has called a definition binds the name for good."""
+    clauses = [c for c in context.definitions.get(name.label, ()) if same_object(c.name, name)]
+    is_general = all(map(is_reference, (*name.indices, *name.args))) and name.operands == (
+        clauses[-1].name.operands if clauses else ()
+    )
+    is_worked_out = link.setting.is_chained or any(
+        letter(part) == name.base for part in link.right.walk()
+    )
+    return bool(clauses) and not clauses[-1].is_explicit and is_general and not is_worked_out
+
+
+def _with_unsettled(context: Context, link: Link) -> Context:
+    relation = Node("relation", "=", (link.left, link.right), link.left.start, link.right.end)
+    return replace(context, unsettled=(*context.unsettled[-12:], relation))
 
 
 def _is_number(node: Node) -> bool:
@@ -176,19 +224,35 @@ def _summands(node: Node) -> list[Node]:
     return [bare(term.children[0]) for term in node.children] if node.kind == "sum" else [node]
 
 
-def _is_update(name: Name, left: Node, right: Node, context: Context, usage: Usage) -> bool:
+def _is_update(name: Name | None, left: Node, right: Node, context: Context, usage: Usage) -> bool:
     """`θ = θ + αg` or `θ_{k+1} = θ_k + αg`: the old value is a summand of the new."""
     own, terms = factors(left), _summands(right)
-    if len(terms) < 2:
+    if len(terms) < 2 or not head(own[0]) or any(part.text != "()" for part in own[1:]):
         return False
-    if any(
-        factors(term)[-len(own) :] == own and len(factors(term)) <= len(own) + 1 for term in terms
-    ):
+    is_scaled = [factors(t)[-len(own) :] == own and len(factors(t)) <= len(own) + 1 for t in terms]
+    if name is not None and any(is_scaled):
         return True
-    is_known = name.label in context.definitions or (usage.is_rl and name.base in ("G", "V", "Q"))
-    olds = (assumptions.subject(term, usage) for term in terms)
-    return not is_known and any(
-        old and old.base == name.base and old.args == name.args for old in olds
+    is_standard = (
+        usage.is_rl and letter(own[0]) == "G" or (name is not None and name.policy is not None)
+    )
+    is_known = name is not None and name.label in context.definitions and name.base != THETA
+    old, *same = factors(terms[0])
+    is_earlier = head(old) == head(own[0]) and same == own[1:] and old != own[0]
+    is_numbered = (
+        name is not None or scripts(own[0])[2].kind == "sum" and scripts(old)[2].kind == "name"
+    )
+    return (
+        is_earlier
+        and not is_standard
+        and not is_known
+        and (
+            is_numbered
+            and (
+                name is not None
+                or letter(old) != "e"
+                and (usage.is_rl or letter(old) in (THETA, "w"))
+            )
+        )
     )
 
 
@@ -272,7 +336,14 @@ def _defines(link: Link, name: Name, trial: Trial) -> bool:
     claim, roles = trial.claim, link.setting.roles
     context, usage = claim.context, claim.usage
     is_said = link.sign.text in (":=", "=:") or bool(roles & {"define", "given"})
-    if _is_operator(name) or any(bare(arg).kind in ("sum", "product") for arg in name.args):
+    if name.base in MAIN and name.parameter is not None and _is_density(name, link):
+        return name.label not in context.definitions or not link.setting.is_chained
+    is_derivative = name.primes and replace(name, primes=0).label in context.definitions
+    if (
+        _is_operator(name)
+        or is_derivative
+        or any(bare(arg).kind in ("sum", "product") for arg in name.args)
+    ):
         return "given" in roles
     if _is_new(name, trial) or "given" in roles:
         return True
@@ -286,7 +357,7 @@ def _defines(link: Link, name: Name, trial: Trial) -> bool:
         )
         is_base_case = all(is_constant(c.body) or len(name.indices) == 2 for c in clauses)
         return bool(name.indices) and is_base_case and (not is_standard or is_iterate)
-    if clauses:
+    if clauses and (not name.operands or name.operands == clauses[-1].name.operands):
         is_other_case = assumptions.is_other_case(name, clauses)
         is_distant = clauses[-1].section != context.section
         is_different = trial.failure is None or bool(trust.one_sided(trial.failure))
@@ -297,10 +368,18 @@ def _defines(link: Link, name: Name, trial: Trial) -> bool:
             or is_distant
             or (is_different and (is_said or is_value))
         )
-    if assumptions.is_builtin(name):
+    if clauses:
+        return False
+    sides = _sides(trial)
+    is_circular = (
+        sides is not None and sides[0].data in trial.attempts[0].reading.reader.unexplained
+    )
+    if assumptions.is_builtin(name) or (
+        is_circular and not _mentions_itself(name, link.right, usage)
+    ):
         return False
     if is_constant(link.right) and not _is_closed(trial):
-        return name.base != "G"
+        return True
     others = {letter(part) for part in link.right.walk()} & _VALUE_LETTERS - {"A"}
     is_derived = name.base in _VALUE_LETTERS and bool(others)
     if name.base in ("J", "\\mathcal{J}", "R", "r") or (name.base == THETA and name.indices):
@@ -320,7 +399,8 @@ def _defines(link: Link, name: Name, trial: Trial) -> bool:
 
 def _is_density(name: Name, link: Link) -> bool:
     """`p(x) = ...` with no other probability on the right gives p its form."""
-    return not any(letter(part) in (name.base, "P", "Pr") for part in link.right.walk())
+    others = (name.base, "P", "Pr") if name.parameter is None else (name.base,)
+    return not any(letter(part) in others for part in link.right.walk())
 
 
 def _definition(link: Link, name: Name, context: Context, usage: Usage) -> Outcome:
@@ -332,9 +412,11 @@ def _definition(link: Link, name: Name, context: Context, usage: Usage) -> Outco
             replace(fact, unsettled=(*fact.unsettled[-12:], fact.facts[-1])), "a recurrence"
         )
     is_at_outcome = any(letter(scripts(arg)[1]) in ("T", "H") for arg in name.args)
+    is_at_outcome |= usage.is_rl and name.policy is not None and bool(name.indices)
     if is_at_outcome and is_constant(link.right):
         return Outcome(
             assumptions.assume(context, link.left, "=", link.right, usage), "an assumption"
         )
     what = "a value" if is_constant(link.right) else "a definition"
-    return Outcome(assumptions.define(context, name, link.right, link.guards), given=what)
+    roles = link.setting.roles | ({"define"} if link.sign.text != "=" else set())
+    return Outcome(assumptions.define(context, name, link.right, link.guards, roles), given=what)

@@ -12,7 +12,8 @@ from derive.read.meaning.reader import Question
 from derive.read.meaning.steps import Claim, Reading, read_claim
 from derive.results import Result
 
-MAX_READINGS = 16
+MAX_READINGS = 20
+CLAIM_WORK = 300_000
 MAX_DEPARTURES = 3
 
 
@@ -22,6 +23,7 @@ class Attempt:
     reading: Reading
     # None if the claim cannot be read this way.
     result: Result | None
+    work: int = 0
 
     @property
     def holds(self) -> bool:
@@ -42,6 +44,8 @@ class Trial:
 
     claim: Claim
     attempts: tuple[Attempt, ...]
+    # Readings were left when the work allowed for one claim ran out.
+    is_cut_short: bool = False
 
     @property
     def holds(self) -> bool:
@@ -53,6 +57,13 @@ class Trial:
         failing = [attempt for attempt in self.attempts if attempt.fails]
         return min(failing, key=_vagueness, default=None)
 
+    @property
+    def unfinished(self) -> Attempt | None:
+        """A reading that the text supports, and under which the claim could not be decided."""
+        failure = self.failure
+        undecided = (a for a in self.attempts if not a.fails and not a.holds)
+        return next((a for a in undecided if failure and _vagueness(a) < _vagueness(failure)), None)
+
 
 def _vagueness(attempt: Attempt) -> tuple[int, int]:
     informed = sum(question.informed == answer for question, answer in attempt.departures)
@@ -63,10 +74,11 @@ def attempt(claim: Claim, answers: Mapping[str, str], seed: int) -> Attempt:
     reading = read_claim(claim, answers)
     if reading.step is None:
         return Attempt(answers, reading, None)
-    result = weigh(Evidence(reading.step, seed), "")
+    evidence = Evidence(reading.step, seed)
+    result = weigh(evidence, "")
     if result.verdict == "proved" and reading.reader.is_special:
         result = replace(result, verdict="tested", proof=None, message="it holds in a special case")
-    return Attempt(answers, reading, result)
+    return Attempt(answers, reading, result, evidence.work)
 
 
 def try_readings(claim: Claim, seed: int) -> Trial:
@@ -75,6 +87,8 @@ def try_readings(claim: Claim, seed: int) -> Trial:
     seen = {frozenset[tuple[str, str]]()}
     attempts: list[Attempt] = []
     while pending and len(attempts) < MAX_READINGS:
+        if sum(attempt.work for attempt in attempts) > CLAIM_WORK:
+            return Trial(claim, tuple(attempts), is_cut_short=True)
         answers = pending.popleft()
         attempts.append(attempt(claim, answers, seed))
         if attempts[-1].holds:
@@ -82,9 +96,8 @@ def try_readings(claim: Claim, seed: int) -> Trial:
         for question in attempts[-1].reading.reader.asked if len(answers) < MAX_DEPARTURES else ():
             for option in question.options[1:] if question.text not in answers else ():
                 other = {**answers, question.text: option}
-                is_rare = question.is_unusual(option) and any(
-                    map(_is_rare, attempts[-1].departures)
-                )
+                is_rare = question.is_unusual(option) and len(other) > 1
+                is_rare |= any(map(_is_rare, attempts[-1].departures))
                 if frozenset(other.items()) not in seen and not is_rare:
                     seen.add(frozenset(other.items()))
                     pending.append(other)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from derive.evaluate import Evidence
+from derive.evaluate import Evaluator, Evidence, Instance
+from derive.evaluate.compare import printed_decimal
 from derive.read.discourse.trials import Attempt, Trial
 from derive.read.meaning.trees import Unclear
 from derive.read.syntax import Node
-from derive.terms import Definition, Function, Step, Symbol, Term, as_term
+from derive.terms import Definition, Function, Random, Step, Symbol, Term, as_term
 from derive.terms.build import Eq
 from derive.terms.term import AVERAGES, BINDERS
 
@@ -49,8 +50,19 @@ def doubt(trial: Trial, setting: Setting) -> Unclear | None:
     step, reader = attempt.reading.step, attempt.reading.reader
     if reader.doubts:
         return reader.doubts[0]
+    if trial.unfinished is not None or trial.is_cut_short:
+        return Unclear("it fails under one reading, and another could not be decided")
     if "claim" in setting.roles:
         return None
+    if not step.exact and _is_rounded(step, attempt):
+        return Unclear("it holds only roughly, perhaps because a decimal in it was rounded")
+    assert attempt.result is not None and attempt.result.counterexample is not None
+    if not attempt.result.counterexample.instance and not reader.findings.all("distant"):
+        return None
+    if (example := _example(step, setting)) is not None:
+        return Unclear(
+            f"it fails for an arbitrary {example}, but may be about a particular one", None, "claim"
+        )
     for label, variable in reader.findings.all("guessed"):
         message = f"nothing says how {label} depends on {variable}"
         return Unclear(message, None, f"{label} depends on {variable}")
@@ -67,6 +79,40 @@ def doubt(trial: Trial, setting: Setting) -> Unclear | None:
     ):
         return Unclear("the text states a property without naming the variables", None, "claim")
     return _unconstrained(attempt, step, setting)
+
+
+def _is_rounded(step: Step, attempt: Attempt) -> bool:
+    assert attempt.result is not None and attempt.result.counterexample is not None
+    sides = step.left, step.right
+    decimals = [part.data for side in sides for part in side.walk() if part.op == "decimal"]
+    if (
+        attempt.result.counterexample.instance
+        or printed_decimal(step) is not None
+        and len(decimals) == 1
+    ):
+        return False
+    left, right = (Evaluator(Instance(0, 0)).value(side) for side in sides)
+    return any(len(digits.strip("0.")) > 1 for digits in decimals) and abs(
+        left - right
+    ) < 0.01 * abs(left)
+
+
+def _example(step: Step, setting: Setting) -> str | None:
+    """A distribution or a reward on one side, set against figures on the other."""
+    kinds = [
+        sorted(
+            s.name
+            for s in side.free
+            if isinstance(s, Random) or (isinstance(s, Function) and s.params)
+        )
+        for side in (step.left, step.right)
+    ]
+    if bool(kinds[0]) == bool(kinds[1]) or "universal" in setting.roles:
+        return None
+    figures, own = (step.right, step.left) if kinds[0] else (step.left, step.right)
+    is_stated = figures.free and figures.free <= own.free
+    is_trivial = figures in (as_term(0), as_term(1)) and setting.is_prominent
+    return None if is_stated or is_trivial else (kinds[0] or kinds[1])[0]
 
 
 def _unsettled(trial: Trial, attempt: Attempt) -> Node | None:
@@ -89,8 +135,11 @@ def _unconstrained(attempt: Attempt, step: Step, setting: Setting) -> Unclear | 
         is_result = (
             not isinstance(symbol, Function) and has_operator(own) and other.free <= own.free
         )
-        if not is_result and (
-            is_computed or setting.is_chained or other.free or _is_solvable(step)
+        is_hidden = own.op != "sym" and all(part.data != symbol for part in own.walk())
+        if (
+            not is_result
+            and not is_hidden
+            and (is_computed or setting.is_chained or other.free or _is_solvable(step))
         ):
             name = names[symbol]
             message = f"{name.label} is on one side only, and nothing says what it is"
@@ -99,13 +148,17 @@ def _unconstrained(attempt: Attempt, step: Step, setting: Setting) -> Unclear | 
     if unknown and not is_computed and not setting.is_chained:
         message = f"it may state a property of {unknown[0].label}, which nothing defines"
         return Unclear(message, unknown[0].node, f"{unknown[0].label} arbitrary")
-    if not free or "universal" in setting.roles:
+    context = attempt.reading.reader.context
+    if "universal" in setting.roles or all(
+        context.is_a(symbol.name, "arbitrary") for symbol in free
+    ):
         return None
     is_random = any(part.op in ("mean", "expect") for side in sides for part in side.walk())
     is_lopsided = not is_computed and not setting.is_chained and step.left.free != step.right.free
     is_zeroed = step.right == as_term(0) and step.relation == "=" and not is_random
-    is_aside = not setting.is_prominent and not setting.is_chained and not is_computed
-    if (is_lopsided or is_zeroed or is_aside) and (step.relation != "=" or _is_solvable(step)):
+    is_aside = not setting.is_prominent and not setting.is_chained
+    is_aside &= not is_computed or step.left.free != step.right.free
+    if is_aside or ((is_lopsided or is_zeroed) and _is_solvable(step)):
         return Unclear("it does not always hold, but it may be a condition", None, "claim")
     return None
 

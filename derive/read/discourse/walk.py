@@ -185,6 +185,10 @@ class Walk:
             else None
         )
         is_chained = is_continued or len(chain.signs) > 1
+        if not chain.signs and is_prominent and (side := chain.sides[0]).kind == "unreadable":
+            # It may hide relation signs, and none may vanish.
+            link = Link(EMPTY, replace(side, text="="), side, Setting(roles, True, False, True))
+            yield link, Outcome(self.context, obstacle=Unclear(side.text, side))
         for at, sign in enumerate(chain.signs):
             setting = Setting(roles, is_prominent, is_chained, not at and not is_continued)
             link = Link(chain.sides[at], sign, chain.sides[at + 1], setting, guards)

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from derive.read.meaning.trees import Unclear
-from derive.terms import Term, Variable, as_term
-from derive.terms.build import Eq, indicator, sqrt
+from derive.terms import Definition, Term, Variable, as_term
+from derive.terms.build import Eq, cases, indicator, sqrt
+from derive.terms.domains import NATURALS
 
 
 @dataclass(frozen=True)
@@ -99,9 +100,16 @@ def power(base: Array, exponent: Term) -> Value:
     if exponent == as_term(-1):
         table, domain = _as_table(base), base.domains[0]
         return Array(domain, domain, lambda i, j: Term("inverse", (table, domain, i, j)))
-    if base.is_matrix and exponent == as_term(2):
+    if not base.is_matrix or exponent.op in ("neg", "div"):
+        raise Unclear("this power of a vector or a matrix is not supported")
+    if exponent == as_term(2):
         return multiply(base, base)
-    raise Unclear("this power of a vector or a matrix is not supported")
+    domain = base.domains[0]
+    n, i, j = Variable("n", NATURALS)(), index(domain), index(domain, "j")
+    raised = Definition("power", params=(n.data, i.data, j.data))
+    once_more = total(domain, lambda k: raised(n - 1, i, k) * base.entry(k, j))
+    raised.define(cases((n <= 0, indicator(Eq(i, j))), otherwise=once_more))
+    return Array(domain, domain, lambda row, column: raised(exponent, row, column))
 
 
 def determinant(matrix: Array) -> Term:

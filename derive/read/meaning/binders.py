@@ -20,11 +20,11 @@ from derive.read.meaning.trees import (
     is_constant,
     items,
     letter,
+    mentions,
     name_node,
     product,
     relations,
     scripts,
-    swap,
 )
 from derive.read.parse import show
 from derive.read.syntax import Node
@@ -164,12 +164,13 @@ def bind(
     """The variable, what it ranges over, and the bindings under which the body is read."""
     ends = over.ends or _listed_ends(over.within)
     if ends is not None:
+        ends = reader.process.until(name, ends, op)
         reader.findings.note("integer", name.key)
         if name.base in ("t", "h") or any(head(part) in ("T", "H") for part in ends[1].walk()):
             reader.findings.note("time range", ends)
         domain = integers(*map(reader.integer, ends))
         is_fixed = is_constant(ends[0]) and not any(
-            part.kind == "name" and part.text in reader.bound for part in ends[1].walk()
+            part.kind == "script" or part.text in reader.bound for part in ends[1].walk()
         )
         variable = variables.variable(reader, name)
         sort = ends if is_fixed else ()
@@ -244,6 +245,8 @@ def size(reader: Reader, content: Node) -> Term:
 def _integral(reader: Reader, sub: Node, sup: Node, nodes: list[Node]) -> Value:
     variable, body = _differential(nodes)
     if variable is None:
+        if sub == EMPTY and any(mentions(node, TAU) for node in nodes):
+            sub = name_node(TAU)
         if sub == EMPTY or sup != EMPTY:
             raise Unclear("an integral has no differential")
         return _as_sum(reader, _ranges(sub, EMPTY), body)
@@ -295,7 +298,7 @@ def _differential(nodes: list[Node]) -> tuple[Node | None, list[Node]]:
     for node in nodes:
         top = factors(node.children[0]) if node.kind == "fraction" else []
         if len(top) > 1 and top[-2] == name_node("d"):
-            without = swap(node, node.children[0], product(top[:-2] or [_ONE]))
+            without = replace(node, children=(product(top[:-2] or [_ONE]), node.children[1]))
             return top[-1], [without if other is node else other for other in nodes]
     return None, nodes
 

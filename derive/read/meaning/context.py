@@ -23,6 +23,9 @@ class Clause:
     # It only gives a number to a variable, which later text may well have forgotten.
     is_value: bool = False
     paragraph: int = 0
+    # The text calls it a definition, or a comment declares it.
+    is_explicit: bool = False
+    is_declared: bool = False
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,11 @@ class Context:
         return not self.kinds.get(label, frozenset()).isdisjoint(kinds)
 
     def knows(self, label: str) -> bool:
-        return label in self.kinds or label in self.ranges or label in self.laws
+        return (
+            bool(self.kinds.get(label, frozenset()) - {"redefined"})
+            or label in self.ranges
+            or label in self.laws
+        )
 
     def with_kind(self, labels: Iterable[str], kind: str) -> Context:
         added = {label: self.kinds.get(label, frozenset()) | {kind} for label in labels}
@@ -87,7 +94,7 @@ class Context:
             for label, clauses in self.definitions.items()
             if (kept := tuple(clause for clause in clauses if not clause.is_value))
         }
-        lasting = {"logistic", "distribution"}
+        lasting = {"logistic", "distribution", "binary", "redefined"}
         kinds = {label: kinds & lasting for label, kinds in self.kinds.items() if kinds & lasting}
         return replace(
             declared,

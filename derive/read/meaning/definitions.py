@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from derive.read.meaning import arrays, conditions, products, references, variables
 from derive.read.meaning.arrays import Array, Value
 from derive.read.meaning.context import Clause
-from derive.read.meaning.names import THETA, Name, is_reference
-from derive.read.meaning.trees import Unclear, bare, head, letter, name_node
+from derive.read.meaning.names import PI, THETA, Name, is_reference
+from derive.read.meaning.trees import Unclear, bare, head, letter, name_node, swap
 from derive.read.parse import show
 from derive.read.syntax import Node
 from derive.terms import Definition, Term, Variable, as_term, substitute
@@ -20,13 +20,17 @@ if TYPE_CHECKING:
 
 # One letter for many densities: p(x) says nothing about p(y).
 OVERLOADED = frozenset({"p", "P", "q", "Pr", "\\mathbb{P}"})
+_EXAMPLE_LETTERS = frozenset("fgpqxyzXYZ") | {"\\mu", THETA}
+_RL_LETTERS = frozenset("rRPVvQASGd") | {PI, "\\tau", "\\gamma"}
+EARLIER = "definitions from earlier sections"
 VALUES = "numbers given to variables"
 
 
 def same_object(one: Name, other: Name) -> bool:
     """Whether two references with one label have the same shape."""
     shapes = [(len(name.indices), len(name.args), name.bar, name.bold) for name in (one, other)]
-    if shapes[0] != shapes[1]:
+    counts = {len(name.operands) for name in (one, other)} - {0}
+    if shapes[0] != shapes[1] or len(counts) > 1 or (other.operands and not one.operands):
         return False
     pairs = zip(map(letter, one.args), map(letter, other.args), strict=True)
     return one.base not in OVERLOADED or all(
@@ -37,6 +41,7 @@ def same_object(one: Name, other: Name) -> bool:
 def clauses_for(reader: Reader, name: Name) -> tuple[Name, list[Clause]]:
     """The clauses that define this use, and the use with any omitted arguments filled in."""
     known = reader.context.definitions.get(name.label, ())
+    known = tuple(clause for clause in known if _applies(reader, clause, name))
     found = [clause for clause in known if same_object(clause.name, name)]
     if not found and not name.args:
         for clause in reversed(known):
@@ -55,13 +60,31 @@ def clauses_for(reader: Reader, name: Name) -> tuple[Name, list[Clause]]:
     return name, found
 
 
+def _applies(reader: Reader, clause: Clause, name: Name) -> bool:
+    """An earlier section's f, x or π was probably an example, but its J or δ probably lasts."""
+    own = clause.name
+    if clause.section == reader.context.section or clause.is_declared:
+        return True
+    if len(own.indices) != len(name.indices) or (name.args and len(own.args) != len(name.args)):
+        return False
+    standard = _RL_LETTERS if reader.usage.is_rl else frozenset()
+    is_example = own.base in _EXAMPLE_LETTERS | standard or (own.is_plain and len(own.label) == 1)
+    answer = reader.choose(EARLIER, "apart from examples", "not used", "all used", local=True)
+    return answer == "all used" or (answer != "not used" and not is_example)
+
+
 def _is_other(reader: Reader, name: Name) -> bool:
-    """A bare letter with a range of its own is not the function of that name."""
+    """A bare letter with a range of its own is not the function of that name, nor is 2π."""
+    if name.base == PI and reader.findings.has("doubled", name.node.start):
+        return True
     return reader.context.knows(name.label) and not reader.context.is_a(name.label, "function")
 
 
 def defined(reader: Reader, name: Name, clauses: list[Clause]) -> Value:
     first = clauses[0].name
+    if name.operands and name.operands != first.operands:
+        swaps = dict(zip(first.operands, name.operands, strict=True))
+        clauses = [replace(clause, body=swap(clause.body, swaps)) for clause in clauses]
     aliases = dict(reader.aliases)
     policy = aliases.get(name.policy, name.policy) if name.policy else None
     if policy and first.policy and policy != first.policy:
@@ -70,10 +93,11 @@ def defined(reader: Reader, name: Name, clauses: list[Clause]) -> Value:
     if any(_is_vector(reader, node) for node in first.args):
         return _inlined(reader, name, clauses[-1])
     args = variables.arguments(reader, name, holder)
-    key = "definition", holder, name.bold, tuple(map(letter, first.args)), policy
+    key = "definition", holder, name.bold, tuple(map(letter, first.args)), policy, name.operands
     with reader.setting("aliases", aliases):
         symbol, shape = reader.once(key, lambda: _define(reader, key, holder, clauses))
-    if clauses[-1].section != reader.context.section:
+    is_distant = clauses[-1].section != reader.context.section and not clauses[-1].is_declared
+    if is_distant and (reader.context.is_a(name.label, "redefined") or not clauses[-1].is_explicit):
         reader.findings.note("distant", name.label)
 
     def entry(*at: Term) -> Term:

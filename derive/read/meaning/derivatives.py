@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from derive.read.meaning import arrays, products, references, variables
@@ -40,6 +41,11 @@ def is_derivative(node: Node) -> bool:
     return is_marked and len(bottom) > 1 and is_reference(bottom[1])
 
 
+def is_bare(node: Node) -> bool:
+    """Whether it is `d/dx`, still in need of an operand."""
+    return is_derivative(node) and len(factors(node.children[0])) == 1
+
+
 def starts(node: Node) -> bool:
     return head(node) in ("\\nabla", "\\partial") or is_derivative(bare(node))
 
@@ -47,6 +53,7 @@ def starts(node: Node) -> bool:
 def read(reader: Reader, node: Node, stream: Stream) -> Value | None:
     if not starts(node):
         return None
+    reader.findings.note("derivative")
     if node.kind == "fraction":
         top, bottom = map(factors, node.children)
         targets = _targets(bottom)
@@ -78,7 +85,7 @@ def _targets(bottom: list[Node]) -> list[Node]:
     """The variables of `∂x ∂y` or `dx^2`."""
     groups: list[list[Node]] = []
     for node in bottom:
-        if head(node) in _D:
+        if head(node) == head(bottom[0]) and (not groups or groups[-1]):
             groups.append([])
         else:
             groups[-1].append(node)
@@ -136,24 +143,24 @@ def _unnamed_target(reader: Reader, operand: Value, nodes: list[Node]) -> Node:
 
 
 def _differentiate(reader: Reader, operand: Value, targets: list[Node], nodes: list[Node]) -> Value:
-    reader.findings.note("derivative")
     for node in targets:
         target = _target(reader, node)
         if isinstance(target, Array) and isinstance(operand, Array):
             operand = _jacobian(reader, operand, target, node)
         else:
-            operand = each(lambda body, by: _gradient(reader, body, by, node), operand, target)
+            operand = each(partial(_gradient, reader, node=node), operand, target)
     return operand
 
 
 def _target(reader: Reader, node: Node) -> Value:
-    if is_reference(node):
-        name = reader.name(node)
+    name = reader.name(node) if is_reference(node) else None
+    if name is not None and name.base == THETA and name.key not in reader.bound:
         is_entry = bool(name.indices) and letter(name.indices[0]) in ("i", "j")
-        is_weights = name.base == THETA or reader.findings.has("weights", name.key)
-        if is_weights and not is_entry and not reader.findings.has("entries", name.key):
-            if name.key not in reader.bound and name.label not in reader.context.definitions:
-                return variables.parameter(reader, node)()
+        if not is_entry and not any(
+            reader.findings.has(how, name.key) for how in ("entries", "array")
+        ):
+            reader.findings.note("weights", name.key)
+            return variables.parameter(reader, node)()
     with reader.setting("is_counting", False):
         return reader.read(node)
 
@@ -177,13 +184,17 @@ def _gradient(reader: Reader, body: Term, target: Term, node: Node) -> Term:
         raise Unclear("a derivative by this expression is not supported", node)
     if target.data.domain.op in ("set", "range", "values") and not target.args:
         reader.findings.offer(target.data.name, variables.REALS, variables.KNOWN + 1)
-    unknown = [reader.unexplained[s] for s in body.free if s in reader.unexplained]
+    unknown = [
+        name
+        for s, name in reader.unexplained.items()
+        if s in body.free and s.domain.op == "interval"
+    ]
     if target.data not in body.free:
         # Nobody differentiates a constant letter, so it must hide the variable.
         for name in unknown:
             if name.label != target.data.name and _may_vary(name, body):
-                reader.findings.note("depends " + name.label, node)
-                reader.findings.note("guessed", (name.label, show(node)))
+                reader.findings.guess("depends " + name.label, node)
+                reader.findings.guess("guessed", (name.label, show(node)))
     return Gradient(body, target)
 
 
@@ -195,6 +206,7 @@ def _may_vary(name: Name, body: Term) -> bool:
 def of_function(reader: Reader, name: Name) -> Value:
     """`f'(x)`: the derivative by the only argument, or by θ."""
 
+    reader.findings.note("derivative")
     point, x = reader.number(name.args[0]), Variable("x")()
     with reader.binding({"#point": x}):
         value = references.reference(reader, replace(name, primes=0, args=(name_node("#point"),)))

@@ -62,10 +62,10 @@ def _is_dots(node: Node) -> bool:
 
 
 class _Probe:
-    """Tells whether terms are equal, on two instances."""
+    """Tells whether terms are equal, on a few instances."""
 
     def __init__(self) -> None:
-        self.evaluators = [Evaluator(Instance(seed, 3), budget=_WORK * 200) for seed in (1, 2)]
+        self.evaluators = [Evaluator(Instance(seed, 3), budget=_WORK * 200) for seed in range(6)]
 
     def same(self, one: Term, other: Term) -> bool:
         try:

@@ -45,7 +45,7 @@ if TYPE_CHECKING:
 MOMENTS = {"\\mathbb{E}": "mean", "E": "mean", "\\mathbf{E}": "mean", "\\mathbb{V}": "variance"}
 MOMENTS |= dict.fromkeys(("Var", "var", "\\mathbb{Var}"), "variance")
 MOMENTS |= dict.fromkeys(("Cov", "cov"), "covariance")
-_BRACKETS = ("[]", "()", "{}")
+_BRACKETS = ("[]", "()", "{}", "")
 # The operator, and the bindings under which its operand is read.
 Average = tuple[Callable[[Term], Term], dict[str, object]]
 
@@ -59,7 +59,7 @@ class Draw:
 
 
 def read(reader: Reader, node: Node, stream: Stream) -> Value | None:
-    if head(node) in MAIN - {"p"} and (group := stream.bracket("[]", "{}")):
+    if head(node) in MAIN - {"p"} and (group := stream.bracket("[]", "{}", "")):
         value = references.reference(reader, reader.name(node).called(group))
         return products.after_bracket(reader, value, stream.take())
     moment, (_, sub, sup) = MOMENTS.get(head(node)), scripts(node)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from derive.read.meaning import arrays, binders, conditions, derivatives, ellipsis, products, scope
 from derive.read.meaning.arrays import Array, Value, each
-from derive.read.meaning.trees import EMPTY, Unclear, bare, factors, head, items
+from derive.read.meaning.trees import EMPTY, Unclear, bare, factors, head, items, product
 from derive.read.syntax import Node
 from derive.terms import Term, as_term
 from derive.terms.build import Eq, binomial, cases, factorial, function, sqrt
@@ -57,6 +57,8 @@ def read(reader: Reader, node: Node) -> Value:
         case Node("matrix", brackets, rows):
             matrix = _matrix(reader, [list(row.children) for row in rows])
             return arrays.determinant(matrix) if brackets == "||" else matrix
+        case Node("span", _, (Node("number"), labelled)) if not reader.is_counting:
+            return reader.read(labelled)
         case Node("unreadable", cause):
             raise Unclear(cause)
         case Node("product" | "name" | "word" | "script" | "prime" | "fraction"):
@@ -65,10 +67,24 @@ def read(reader: Reader, node: Node) -> Value:
 
 
 def _sum(reader: Reader, terms: list[Node]) -> Value:
+    terms = [part for term in terms for part in _without_dots(term)]
     if any(bare(term.children[0]).kind == "dots" for term in terms):
         return ellipsis.progression(reader, "sum", terms)
     values = [reader.read(term) for term in terms]
+    if len({isinstance(value, Array) for value in values}) > 1:
+        for key in reader.findings.all("weights"):
+            reader.findings.guess("array", key)
     return each(lambda *parts: Term("add", parts), *values) if len(values) > 1 else values[0]
+
+
+def _without_dots(term: Node) -> list[Node]:
+    """`- b ⋯ - z` lacks the sign before its dots."""
+    *rest, last = factors(term.children[0])
+    if not rest or last.kind != "dots" or rest[-1].kind == "operator":
+        return [term]
+    return [
+        Node("signed", term.text, (part,), part.start, part.end) for part in (product(rest), last)
+    ]
 
 
 def _group(reader: Reader, brackets: str, content: Node) -> Value:

@@ -23,10 +23,15 @@ class Findings:
     sorts: dict[Holder, Sort] = field(default_factory=dict)
     _offers: dict[Holder, tuple[int, Sort]] = field(default_factory=dict)
     _links: dict[Holder, dict[Holder, None]] = field(default_factory=lambda: defaultdict(dict))
+    _guesses: list[tuple[str, Any]] = field(default_factory=list)
     _asked: dict[tuple[str, Any], Any] = field(default_factory=dict)
 
     def note(self, topic: str, fact: Any = True) -> None:
         self.facts[topic][fact] = None
+
+    def guess(self, topic: str, fact: Any) -> None:
+        """Note a fact only if the pass turns out to need it when all else has been found."""
+        self._guesses.append((topic, fact))
 
     def has(self, topic: str, fact: Any = True) -> bool:
         answer = fact in self.facts[topic]
@@ -38,7 +43,7 @@ class Findings:
         return list(self.facts[topic])
 
     def sort(self, holder: Holder) -> Sort | None:
-        self._asked.setdefault(("sort", holder), None)
+        self._asked.setdefault(("sort", holder), True)
         return self.sorts.get(holder)
 
     def offer(self, holder: Holder, sort: Sort, strength: int) -> None:
@@ -61,12 +66,15 @@ class Findings:
                     if other not in self.sorts:
                         self.sorts[other] = self.sorts[holder]
                         pending.append(other)
-        asked, self._asked = self._asked, {}
-        return all(
-            (about[1] in self.facts[about[0]]) == answer
-            if how == "has"
-            else len(self.facts[about]) == answer
-            if how == "all"
-            else self.sorts.get(about) == before.get(about)
-            for (how, about), answer in asked.items()
-        )
+        asked, guesses, self._asked, self._guesses = self._asked, self._guesses, {}, []
+        if any(self._answer(*question, before) != answer for question, answer in asked.items()):
+            return False
+        new = [(topic, fact) for topic, fact in guesses if fact not in self.facts[topic]]
+        for topic, fact in new:
+            self.note(topic, fact)
+        return not new
+
+    def _answer(self, how: str, about: Any, before: dict[Holder, Sort]) -> Any:
+        if how == "sort":
+            return self.sorts.get(about) == before.get(about)
+        return about[1] in self.facts[about[0]] if how == "has" else len(self.facts[about])

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from derive.read.meaning.reader import Reader
 
 LOG_BASE = "the base of log"
-_BRACKETS = ("()", "[]", "{}")
+_BRACKETS = ("()", "[]", "{}", "")
 _INDICATORS = frozenset({"\\mathbb{1}", "\\mathbf{1}", "\\mathbb{I}", "\\mathds{1}", "1", "I"})
 _INVERSES = {"sin": "asin", "cos": "acos", "tan": "atan", "tanh": "atanh"}
 _ALIASES = {"ln": "log", "sgn": "sign", "\\Gamma": "gamma", "artanh": "atanh", "arctanh": "atanh"}
@@ -83,7 +83,9 @@ def _is_logistic(reader: Reader, node: Node, stream: Stream) -> bool:
 
 def logarithm(reader: Reader, base: Node) -> Callable[[Term], Term]:
     if base == EMPTY:
-        unit = reader.choose(LOG_BASE, "e", "2", "10", unusual=2)
+        is_binary = reader.context.is_a("log", "binary")
+        options = ("2", "e") if is_binary else ("e", "2", "10")
+        unit = reader.choose(LOG_BASE, *options, unusual=0 if is_binary else 2)
         return log if unit == "e" else lambda x: log(x) / log(int(unit))
     return lambda x: log(x) / log(reader.number(base))
 

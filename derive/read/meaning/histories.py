@@ -272,4 +272,4 @@ def _relative(name: Name, base: str, is_timed: bool, back: int) -> Node:
 
 def is_step(args: list[Node], drawn: Node) -> bool:
     """Whether `P(s, a)` lists where a step starts, and not what is drawn."""
-    return [kind(arg) for arg in args] == ["s", "a"] and kind(drawn) == "s"
+    return len(args) == 2 and kind(args[0]) == kind(drawn) == "s" and kind(args[1]) != "s"

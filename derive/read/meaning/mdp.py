@@ -253,12 +253,12 @@ class Model:
     def reward_at(self, index: Term) -> Term:
         if not self.findings.has("process"):
             return self._sequence(index)
-        return self._reward_after(index - 1 if self.delay else index)
+        return self._reward_after(shifted(index, -self.delay))
 
     def _reward_after(self, t: Term) -> Term:
         if not self._arity:
-            return self._rewards(t + 1)
-        return self._reward(*(self.state(t), self.act(t), self.state(t + 1))[: self._arity])
+            return self._rewards(shifted(t, 1))
+        return self._reward(*(self.state(t), self.act(t), self.state(shifted(t, 1)))[: self._arity])
 
     def _numbered_reward(self, t: Term) -> Term:
         """The reward for the action at t, which the document may have given a value."""
@@ -361,3 +361,12 @@ class Model:
 
 def _names_horizon(end: Node) -> bool:
     return end.kind in ("name", "sum") and any(head(part) in ("T", "H") for part in end.walk())
+
+
+def shifted(time: Term, by: int) -> Term:
+    """A later or earlier time, with the numbers added up: t + 2, not t + 3 - 1."""
+    *rest, last = time.args if time.op == "add" else (time,)
+    sign, number = (-1, last.args[0]) if last.op == "neg" else (1, last)
+    rest, by = (rest, by + sign * number.data) if number.op == "num" else ([*rest, last], by)
+    parts = (*rest, as_term(by)) if by or not rest else (*rest,)
+    return parts[0] if len(parts) == 1 else Term("add", parts)

@@ -27,10 +27,24 @@ INDEX_LETTERS = frozenset("ijklmnth") | {"\\ell"}
 # Letters for the probability of anything, and for a transition.
 MAIN = frozenset({"p", "P", "Pr", "\\mathbb{P}", "Prob"})
 KERNELS = MAIN | {"T", "\\mathcal{P}", "\\mathcal{T}"}
+COEFFICIENTS = frozenset({"\\gamma", "\\lambda", "\\alpha", "\\eta", "\\epsilon", "\\beta", "e"})
+VALUE_FUNCTIONS = frozenset("VvUuWwQqfg")
 STARS = frozenset({"*", "\\star", "\\ast"})
 # Subscripts that name the weights of a learned function.
 WEIGHTS = frozenset({THETA, "\\phi", "\\psi", "\\omega"})
-POLICY_OWNERS = frozenset("VvQqAJdP") | {"\\rho", "\\eta", "\\mu", "\\mathcal{J}", "p", "r", "R"}
+POLICY_OWNERS = frozenset("VvQqAJdPTB") | {
+    "\\mathcal{T}",
+    "\\mathcal{B}",
+    "\\mathcal{P}",
+    "\\mathcal{R}",
+    "\\rho",
+    "\\eta",
+    "\\mu",
+    "\\mathcal{J}",
+    "p",
+    "r",
+    "R",
+}
 
 
 @dataclass(frozen=True)
@@ -50,6 +64,9 @@ class Name:
     args: tuple[Node, ...] = ()
     # How many arguments stand before a conditioning bar.
     bar: int | None = None
+    # The functions that it acts on, as in J(q) or (T v)(s), and the letters that name functions.
+    operands: tuple[Node, ...] = ()
+    functions: frozenset[str] = frozenset()
 
     @property
     def label(self) -> str:
@@ -71,8 +88,13 @@ class Name:
         """The name applied to the content of a bracket."""
         content = bare(group.children[0])
         before, after = split_given(content)
-        args, bar = [*items(before), *after], len(items(before)) if after else None
+        first, second = (
+            [x for item in part for x in _split(item)] for part in (items(before), after)
+        )
+        args, bar = [*first, *second], len(first) if second else None
         tags, parameter, policy = self.tags, self.parameter, self.policy
+        tags += ("\\succ",) * (before.text == "succ")
+        operands = self.operands
         kept: list[Node] = []
         for at, arg in enumerate(args):
             if letter(arg) == PI and is_reference(arg):
@@ -82,7 +104,13 @@ class Name:
                 elif not at or bar is not None:
                     policy = arg
                 continue
-            if at and letter(arg) in WEIGHTS and is_reference(arg):
+            if (
+                letter(arg) in self.functions
+                and is_reference(arg)
+                and not scripts(arg)[2].text.isdigit()
+            ):
+                operands += (arg,)
+            elif at and letter(arg) in WEIGHTS and is_reference(arg):
                 parameter = arg
                 tags += () if letter(arg) == THETA else (show(arg),)
             else:
@@ -90,8 +118,23 @@ class Name:
         bar = bar if bar is not None and bar < len(kept) else None
         span = Node("product", "", (self.node, group), self.node.start, group.end)
         return replace(
-            self, node=span, tags=tags, parameter=parameter, policy=policy, args=(*kept,), bar=bar
+            self,
+            node=span,
+            tags=tags,
+            parameter=parameter,
+            policy=policy,
+            args=(*kept,),
+            bar=bar,
+            operands=operands,
         )
+
+
+def _split(argument: Node) -> list[Node]:
+    """`y_1 ≻ y_2` is two arguments, and so is `s a`, where a comma is missing."""
+    if argument.kind == "relation" and argument.text == "succ":
+        return [bare(child) for child in argument.children]
+    parts = factors(argument)
+    return parts if [kind(part) for part in parts] == ["s", "a"] else [argument]
 
 
 def is_reference(node: Node) -> bool:
@@ -104,6 +147,16 @@ def kind(node: Node) -> str:
     return "τ" if text == TAU else text.lower() if text.lower() in ("s", "a", "r") else "?"
 
 
+def operator_call(bracket: Node, usage: Usage) -> Name | None:
+    """The name in `(T v)` or `[T(v)]`, an operator with the function that it acts on."""
+    parts = factors(inside(bracket))
+    if bracket.kind != "group" or len(parts) != 2 or not usage.is_rl or not is_reference(parts[0]):
+        return None
+    name, operand = read_name(parts[0], usage), inside(parts[1])
+    is_operator = name.base.rstrip("}")[-1:] in "TJBLH" and letter(operand) in VALUE_FUNCTIONS
+    return replace(name, operands=(operand,)) if is_operator else None
+
+
 def read_name(node: Node, usage: Usage) -> Name:
     """The reference that a name with its primes and scripts makes."""
     core, sub, sup = scripts(node)
@@ -114,7 +167,9 @@ def read_name(node: Node, usage: Usage) -> Name:
         core, primes = bare(core.children[0]), primes + 1
     if core.kind == "script":  # {s_t}'
         return replace(read_name(core, usage), primes=primes)
-    name = Name(node, letter(core), core.text.startswith("\\mathbf"), primes)
+    name = Name(
+        node, letter(core), core.text.startswith("\\mathbf"), primes, functions=usage.functions
+    )
     for item in _script_items(sub):
         name = _with_subscript(name, item, usage)
     return name if sup == EMPTY else _with_superscript(name, sup, usage)
@@ -125,6 +180,8 @@ def _script_items(script: Node) -> list[Node]:
     found: list[Node] = []
     for item in items(script):
         parts = factors(item)
+        if item.kind == "given":
+            return [Node("word", show(script).replace(" ", ""))]
         if item.kind == "span":
             found += map(bare, item.children)
         elif len(parts) in (2, 3) and all(letter(part) in _PAIRED for part in parts):
@@ -147,6 +204,12 @@ def _with_subscript(name: Name, item: Node, usage: Usage) -> Name:
         return replace(name, parameter=item, tags=tags)
     if text == THETA and name.base != THETA:
         return replace(name, parameter=item)
+    if (
+        name.base == PI
+        and usage.is_rl
+        and any(letter(part) in ("k", "i", "n") for part in item.walk())
+    ):
+        return replace(name, tags=(*name.tags, show(item)))
     if item.kind == "relation" and bare(item.children[0]) == EMPTY:  # a_{<t}
         return replace(
             name, tags=(*name.tags, item.text), indices=(*name.indices, item.children[1])
@@ -162,6 +225,9 @@ def _is_index(name: Name, item: Node, usage: Usage) -> bool:
         return False
     if item.kind == "product":
         return item.children[0].kind == "number" or bool(head(item.children[0]) in ("min", "max"))
+    if item.kind == "number":
+        is_timed = usage.is_rl and name.base.lower() in ("s", "a", "r", "g")
+        return is_timed or name.base in usage.indexed or name.base in usage.arrays or name.bold
     if not text:
         return True
     is_count = text.isupper() and len(text) == 1 and name.base in usage.indexed
@@ -193,6 +259,11 @@ def _with_superscript(name: Name, sup: Node, usage: Usage) -> Name:
         is_count = content.kind in ("name", "number") or name.indices
         if is_count or name.base in (TAU, THETA):
             return replace(name, indices=(*name.indices, content), tags=(*name.tags, "()"))
+    is_iterate = text in INDEX_LETTERS or (
+        sup.kind == "sum" and letter(sup.children[0].children[0]) in INDEX_LETTERS
+    )
+    if is_iterate and usage.is_rl and name.base in (THETA, PI):
+        return replace(name, tags=(*name.tags, show(sup)))
     is_sample = name.base == TAU or (usage.is_rl and name.base in "sar" and bool(name.indices))
     if (is_sample and text in INDEX_LETTERS) or (name.base in _KERNELS and text == "a"):
         return replace(name, indices=(*name.indices, sup))

@@ -71,6 +71,8 @@ def _probability(reader: Reader, name: Name) -> Value | None:
         return None
     if any(map(has_dots, name.args)):
         raise Unclear("a joint distribution of any number of variables is not supported", name.node)
+    if name.base == "Q" and not reader.usage.is_rl:
+        name = replace(name, base="q")
     owner = "" if name.base in MAIN and not name.tags or is_subscripted else name.label
     labels = named if is_subscripted else [_variable_of(reader, arg) for arg in name.args]
     outcomes = name.bar or len(name.args)
@@ -139,8 +141,9 @@ def _holds(
 ) -> Term:
     """The event that an argument states. A random value is held outside the probability."""
     if not is_value and _is_event(reader, name, arg):
-        if conditions.is_condition(arg):
-            mark_random(reader, arg)
+        for part in arg.walk():
+            if part.kind == "relation":
+                mark_random(reader, part)
         return conditions.condition(reader, arg)
     value = references.argument(reader, arg)
     drawn = reader.process.counterpart(arg)
@@ -201,13 +204,19 @@ def mark_random(reader: Reader, node: Node) -> bool:
     if any(map(reader.process.is_random, names)):
         return True
     fixed = ("constant", "integer", "real", "event")
-    names = [n for n in names if len(n.base) == 1 or n.base in ("\\epsilon", "\\xi")]
+    names = [
+        n
+        for n in names
+        if len(n.base) == 1
+        or n.base.startswith(("\\epsilon", "\\xi", "\\hat"))
+        or context.knows(n.label)
+    ]
     declared = [n for n in names if n.label in context.laws or context.is_a(n.label, "random")]
     free = [
         n for n in names if not context.is_a(n.label, *fixed) and n.base not in reader.usage.counts
     ]
     capitals = [n for n in free if n.base in "XYZWUV"]
-    others = [n for n in free if n.base.isupper() and n.base not in "NTMCEPH"]
+    others = [n for n in free if n.base.isupper() and n.base not in "NTMCEPH" or "\\hat" in n.base]
     small = [n for n in free if n.base in ("x", "y", "z", "w", "\\epsilon", "r")]
     is_known = any("family " + n.label in reader.bound for n in names)
     chosen = declared + capitals or ([] if is_known else others + small)
@@ -303,7 +312,10 @@ def _family(reader: Reader, name: Name) -> Random:
     reader.findings.note("families", label)
     index = Variable("i", COUNTS if not reader.usage.horizons else variables.NATURALS)
     law = _stated_law(reader, label)
-    if law is None and (context.is_a(label, "iid") or context.is_a(label.upper(), "iid")):
+    is_alike = context.is_a(label, "identical") and context.is_a(label, "independent")
+    if law is None and (
+        is_alike or context.is_a(label, "iid") or context.is_a(label.upper(), "iid")
+    ):
         model = _network(reader, "", label.upper() if label.upper() in context.laws else label)
         if label != label.upper() and reader.findings.has("random", label.upper()):
             model = _network(reader, "", label.upper())

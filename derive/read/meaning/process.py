@@ -53,15 +53,41 @@ class Process:
         ranges = self.reader.usage.horizons
         return ranges[0] if ranges else (Node("number", "0"), name_node("T"))
 
+    def until(self, name: Name, ends: tuple[Node, Node], op: str) -> tuple[Node, Node]:
+        """Without a discount, time that runs to infinity runs to the end of the episode."""
+        if not self.is_on or name.base != "t" or ends[1].text != "\\infty":
+            return ends
+        if op == "prod":
+            self.findings.note("episodic")
+        if self.findings.has("mentions", "\\gamma") and not self.findings.has("episodic"):
+            return ends
+        self.reader.is_special = True
+        self.reader.notes["time runs to the end of a finite episode"] = None
+        return ends[0], name_node("T")
+
     def time_node(self, name: Name) -> Node | None:
         """The index of a name that counts time, if it has one."""
-        if not self.is_on or not name.indices or set(name.tags) - {"()"}:
+        if not self.is_on or not name.indices or set(name.tags) - {"()", "*", "\\gamma"}:
             return None
+        if (
+            name.base in "VvQq"
+            and (name.policy or "*" in name.tags)
+            and is_constant(name.indices[0])
+        ):
+            return name.indices[0]
         for index in name.indices:
             if any(head(part) in _TIMES for part in index.walk()):
                 return index
         is_state = kind(name.node) == "s"
-        if len(name.indices) == 1 and not name.tags and (is_state or self.findings.has("timed")):
+        if "()" in name.tags and len(name.indices) == 2:
+            return name.indices[0]
+        is_sample = head(name.indices[0]) == "i" and not is_state and "i" not in self.reader.bound
+        if (
+            len(name.indices) == 1
+            and not name.tags
+            and not is_sample
+            and (is_state or self.findings.has("timed"))
+        ):
             return name.indices[0]
         is_numbered = is_constant(name.indices[0]) and bool(self.reader.usage.reward_times)
         return name.indices[0] if is_numbered and not name.tags else None
@@ -73,7 +99,7 @@ class Process:
         others = [index for index in name.indices if index is not node]
         if any(head(index) in self.reader.bound for index in others):
             raise NotAClaim("estimate", "an average over sampled trajectories")
-        if others and "()" not in name.tags and letter(others[0]) not in ("i", "n"):
+        if others and "()" not in name.tags and others[0] is name.indices[0]:
             return None
         if node.text == "0":
             self.findings.note("time zero")
@@ -125,6 +151,9 @@ class Process:
     def _trajectory(self, name: Name) -> Term:
         self.findings.note("paths")
         ends = [index for index in name.indices if index != EMPTY]
+        if len(name.indices) == 1 and not name.tags and head(name.indices[0]) in ("t", "h"):
+            now = self.reader.integer(name.indices[0])
+            return self.model.history(now, now - 1)
         if len(name.indices) == 2 and (name.indices[0] == EMPTY or is_constant(name.indices[0])):
             until = self.reader.integer(ends[-1])
             return self.model.history(until, until)
@@ -167,7 +196,9 @@ class Process:
 
     def _kind(self, arg: Node) -> str:
         arg = bare(arg)
-        if arg.kind == "product" and letter(arg.children[0]) in (PI, "\\mu"):
+        if arg.kind == "product" and (
+            PI in letter(arg.children[0]) or letter(arg.children[0]) in ("\\mu", "argmax")
+        ):
             return "a"
         return {"b": "a", "x": "?"}.get(letter(arg), kind(arg))
 
@@ -241,9 +272,8 @@ class Process:
         model = self.model
         if shape == "s" and name.base in _STARTS:
             state = self.reader.name(name.args[0])
-            is_first = [index.text for index in (*name.indices, *state.indices)][:1] == [
-                str(model.start)
-            ]
+            times = [*name.tags, *(index.text for index in (*name.indices, *state.indices))]
+            is_first = times[:1] == [str(model.start)] or times[:1] == ["0"]
             if name.policy is not None and not name.indices:
                 return model.occupancy(model.policy(name.policy), *self._args(name))
             is_first |= name.base == "\\mu" and self.findings.has("timed") and not state.indices
@@ -298,7 +328,9 @@ class Process:
         if which not in ("V", "Q", "A") or name.primes or set(name.tags) - {"*", "\\gamma"}:
             return None
         is_true = name.policy is not None or "*" in name.tags
-        if not name.args and is_true:
+        if name.args and not all(is_reference(arg) or self._kind(arg) == "a" for arg in name.args):
+            return None
+        if not name.args and is_true and not name.bold:
             reader.doubt(f"{name.base} is written without its arguments", name.node)
             args = (name_node("s"), name_node("a"))[: 1 + (which != "V")]
             name, shape = replace(name, args=args), "sa"[: len(args)]
@@ -310,11 +342,10 @@ class Process:
         if not is_true:
             options = ("any function", "the policy's value", "the optimal value")
             is_any = reader.context.is_a(name.label, "arbitrary")
-            answer = (
-                options[0]
-                if is_any
-                else reader.choose(CRITIC, *options, unusual=1, informed=options[1])
-            )
+            if is_any or reader.context.is_a(name.label, "true value"):
+                answer = options[not is_any]
+            else:
+                answer = reader.choose(CRITIC, *options, unusual=1, informed=options[1])
             if answer == options[0]:
                 self.findings.note("critic", name.label)
                 return None

@@ -16,7 +16,7 @@ from derive.read.meaning import (
     references,
 )
 from derive.read.meaning.arrays import Array, Value, each
-from derive.read.meaning.names import Name, is_reference, is_transpose
+from derive.read.meaning.names import COEFFICIENTS, Name, is_reference, is_transpose, operator_call
 from derive.read.meaning.stream import Stream
 from derive.read.meaning.trees import (
     EMPTY,
@@ -26,6 +26,7 @@ from derive.read.meaning.trees import (
     head,
     inside,
     letter,
+    name_node,
     scripts,
 )
 from derive.read.meaning.trees import product as product_node
@@ -46,6 +47,8 @@ def product(reader: Reader, nodes: list[Node]) -> Value:
     value = _factor(reader, stream)
     while stream:
         node = stream.next
+        if isinstance(value, Array) and value.columns is not None and is_reference(node):
+            _note_next(reader, value, stream)
         if scripts(node)[0].kind == "bar":
             value = evaluated_at(reader, value, *scripts(stream.take())[1:])
         elif node.kind != "operator":
@@ -59,6 +62,15 @@ def product(reader: Reader, nodes: list[Node]) -> Value:
         else:
             raise Unclear("a composition of functions is not supported", node)
     return value
+
+
+def _note_next(reader: Reader, before: Array, stream: Stream) -> None:
+    """After a row come matrices and then a column. After a matrix, the last letter is a column."""
+    name = reader.name(stream.next)
+    is_last = len(stream.nodes) == 1 or scripts(stream.nodes[1])[0].text == "()"
+    is_scalar = name.base in COEFFICIENTS or head(stream.next) in _OPERATORS | {"\\nabla"}
+    if not is_scalar and bare(stream.next).kind != "word" and (is_last or not before.is_matrix):
+        reader.findings.note("array", name.key)
 
 
 def _denominator(reader: Reader, stream: Stream) -> Value:
@@ -120,6 +132,10 @@ def factor(reader: Reader, stream: Stream) -> Value:
         ):
             if (value := read(reader, node, stream)) is not None:
                 return value
+        if (acting := _operator(reader, node, stream)) is not None:
+            group = stream.bracket("()")
+            value = references.reference(reader, acting if group is None else acting.called(group))
+            return value if group is None else after_bracket(reader, value, stream.take())
         if is_reference(node):
             return _named(reader, reader.name(node), stream)
         if node.kind == "script":
@@ -130,6 +146,20 @@ def factor(reader: Reader, stream: Stream) -> Value:
     except Unclear as unclear:
         unclear.node = unclear.node or node
         raise
+
+
+def _operator(reader: Reader, node: Node, stream: Stream) -> Name | None:
+    """`(T v)`, `T(v)` or `T v`, where the document has defined the operator T."""
+    nodes = [node] if node.kind == "group" else [node, stream.next]
+    name = operator_call(
+        Node("group", "()", (product_node([n for n in nodes if n != EMPTY]),)), reader.usage
+    )
+    clauses = reader.context.definitions.get(name.label, ()) if name else ()
+    if not any(clause.name.operands for clause in clauses):
+        return None
+    if node.kind != "group":
+        stream.take()
+    return name
 
 
 def _named(reader: Reader, name: Name, stream: Stream) -> Value:
@@ -145,7 +175,7 @@ def _named(reader: Reader, name: Name, stream: Stream) -> Value:
 def raised(reader: Reader, name: Name, value: Value) -> Value:
     if name.transposed:
         if not isinstance(value, Array):
-            reader.findings.note("array", name.key if name.indices else name.base)
+            reader.findings.note("array", name.key)
         return arrays.transpose(value)
     return value if name.power is None else power(reader, value, name.power)
 
@@ -173,7 +203,7 @@ def power(reader: Reader, base: Value, sup: Node) -> Value:
         if not isinstance(base, Array):
             raise Unclear("what is transposed is not known to be a vector or a matrix", sup)
         return arrays.transpose(base)
-    with reader.setting("is_counting", False):
+    with reader.setting("is_counting", isinstance(base, Array)):
         exponent = reader.read(sup)
     if isinstance(base, Array):
         return arrays.power(base, arrays.scalar(exponent))
@@ -213,15 +243,30 @@ def vector(reader: Reader, node: Node) -> Value:
             names = [part for part in factors(term) if is_reference(part)]
             if names:
                 name = reader.name(names[-1])
-                reader.findings.note("array", name.key if name.indices else name.base)
+                reader.findings.note("array", name.key)
     return value
 
 
 def norm(reader: Reader, content: Node, order: str) -> Term:
+    if reader.usage.is_rl and order == "\\infty":
+        return _largest_gap(reader, content)
     value = vector(reader, content)
     if not isinstance(value, Array):
         raise Unclear("a norm is taken of something that is not known to be a vector", content)
     return arrays.norm(value, order)
+
+
+def _largest_gap(reader: Reader, content: Node) -> Term:
+    """‖V - U‖∞, for functions of the state, or of the state and the action."""
+    letters = ("s", "a") if any(letter(part) in ("Q", "q") for part in content.walk()) else ("s",)
+    nodes = tuple(
+        Node("script", "", (name_node(text), Node("word", "any"), EMPTY)) for text in letters
+    )
+    with reader.setting("everywhere", nodes):
+        term = binders.fold(
+            reader, "max", [binders.Over(n) for n in nodes], [Node("group", "||", (content,))]
+        )
+    return arrays.scalar(term)
 
 
 def evaluated_at(reader: Reader, value: Value, sub: Node, sup: Node) -> Value:

@@ -58,8 +58,11 @@ class Reader:
         self.is_counting = self.is_opaque = self.is_averaging = False
         # The step was read as a special case of what it says, so a proof would prove too little.
         self.is_special = False
+        # Inside a norm: the arguments at which a bare function is taken.
+        self.everywhere: tuple[Node, ...] = ()
         self.claimed: list[Node] = []
         self._made: dict[object, Any] = {}
+        self._making: set[object] = set()
         self._nodes = 0
 
     def read(self, node: Node) -> Value:
@@ -96,7 +99,15 @@ class Reader:
     def once(self, key: object, make: Callable[[], Made]) -> Made:
         """The same symbol wherever the step mentions it."""
         if key not in self._made:
-            with self.setting("bound", {}), self.setting("is_counting", False):
+            if key in self._making:
+                raise Unclear("the definitions that this step uses go round in a circle")
+            with (
+                self.setting("bound", {}),
+                self.setting("is_counting", False),
+                self.setting("is_opaque", False),
+                self.setting("everywhere", ()),
+                self.setting("_making", {*self._making, key}),
+            ):
                 self._made[key] = make()
         made: Made = self._made[key]
         return made

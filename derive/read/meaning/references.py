@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from derive.read.meaning import arrays, definitions, derivatives, probability, variables
 from derive.read.meaning.arrays import Array, Value, scalar
-from derive.read.meaning.names import PI, THETA, Name, is_reference
+from derive.read.meaning.names import COEFFICIENTS, PI, THETA, VALUE_FUNCTIONS, Name, is_reference
 from derive.read.meaning.trees import Unclear, bare, items, letter, scripts
 from derive.read.parse import show
 from derive.read.syntax import Node
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from derive.read.meaning.reader import Reader
 
 FUNCTION_LETTERS = frozenset("fghFG") | {"\\phi", "\\psi", "\\Phi", "\\Psi", "\\sigma", "\\ell"}
-_COEFFICIENTS = frozenset({"\\gamma", "\\lambda", "\\alpha", "\\eta", "\\epsilon", "\\beta", "e"})
 _CONSTANTS = {"e": EULER, PI: HALF_TURN, "\\infty": INFINITY, "\\%": as_term(1) / 100}
 _NOT_VALUES = frozenset({"\\cdot", "*", "\\forall", "\\emptyset", "\\top", "\\neg", "\\partial"})
 
@@ -34,14 +33,17 @@ def is_function(reader: Reader, name: Name, group: Node) -> bool:
     if name.key in reader.bound:
         return False
     is_simple = is_reference(content) and scripts(content)[2].kind != "number"
-    shapes = [bool(clause.name.args) for clause in context.definitions.get(name.label, ())]
+    shapes = [
+        bool(clause.name.args or clause.name.operands)
+        for clause in context.definitions.get(name.label, ())
+    ]
     if any(shapes) and not (all(shapes) and context.knows(name.label) and not is_simple):
         return is_simple or name.base not in usage.uncalled or name.base not in "pq"
     if context.is_a(name.label, "function", "distribution"):
         return True
     if shapes:
         return letter(content) == THETA
-    if name.base in _COEFFICIENTS:
+    if name.base in COEFFICIENTS:
         return is_simple and name.base in usage.calls and name.base not in usage.uncalled
     if name.label in context.ranges or context.is_a(name.label, "real", "integer", "constant"):
         return is_simple and name.base in usage.calls and name.base not in usage.uncalled
@@ -59,6 +61,8 @@ def reference(reader: Reader, name: Name) -> Value:
         return value
     if name.base in _NOT_VALUES or name.base.startswith("\\mathbb") and not name.args:
         raise Unclear(f"{name.base} is not a number", name.node)
+    if reader.everywhere and not name.args and (name.base in VALUE_FUNCTIONS or name.operands):
+        name = replace(name, args=reader.everywhere, bold=False)
     filled, clauses = definitions.clauses_for(reader, name)
     if clauses:
         try:
@@ -124,6 +128,7 @@ def unknown(reader: Reader, name: Name) -> Value:
         calls = findings.all("call " + name.label)
         if calls and not name.indices:
             return reference(reader, name.called(calls[0]))
+    name = replace(name, tags=(*name.tags, *map(show, name.operands)), operands=())
     if name.policy is not None:
         name = replace(name, tags=(*name.tags, show(reader.aliases.get(name.policy, name.policy))))
         findings.note("depends " + name.label, Node("name", THETA))

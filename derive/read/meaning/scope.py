@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from derive.read.meaning import derivatives
 from derive.read.meaning.trees import bare, factors, head, inside, items, product, scripts
 from derive.read.syntax import Node
 
@@ -17,6 +18,12 @@ def regroup(reader: Reader, terms: list[Node]) -> list[Node]:
     """Move later terms under an operator whose variable they mention."""
     for at, term in enumerate(terms[:-1]):
         parts = factors(term.children[0])
+        if head(parts[-1]) in BINDING | {"\\nabla", "\\mathbb{E}"} or derivatives.is_bare(
+            parts[-1]
+        ):
+            whole = product([*parts, Node("group", "", (terms[at + 1],))])
+            moved = Node("signed", term.text, (whole,), term.start, terms[at + 1].end)
+            return regroup(reader, [*terms[:at], moved, *terms[at + 2 :]])
         for place, part in enumerate(parts[:-1]):
             bound = [v for v in _variables(part) if reader.name(v).key not in reader.bound]
             needing = [

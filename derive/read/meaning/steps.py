@@ -9,14 +9,15 @@ from derive.read.meaning import arrays, conditions
 from derive.read.meaning.context import Context
 from derive.read.meaning.findings import Findings
 from derive.read.meaning.reader import Reader
-from derive.read.meaning.trees import Unclear
+from derive.read.meaning.trees import NotAClaim, Unclear
 from derive.read.meaning.usage import Usage
 from derive.read.syntax import Node
 from derive.terms import Definition, Step, Term, Variable, unfold
 from derive.terms.domains import is_finite
 from derive.terms.term import BINDERS
 
-MAX_PASSES = 7
+MAX_PASSES = 9
+ASSUMED = "earlier assumptions"
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,10 @@ def _step(reader: Reader, claim: Claim) -> Step:
             obstacles.append(obstacle)
     if obstacles:
         raise obstacles[0]
+    if len({isinstance(side, arrays.Array) for side in sides}) > 1:
+        # A gradient that is compared with a vector needs its entries.
+        for key in reader.findings.all("weights"):
+            reader.findings.guess("array", key)
     left, right = arrays.components(*sides)
     facts = [*_assumed(reader, left, right), *_proper_ranges(left, right)]
     return Step(left, claim.relation, right, tuple(dict.fromkeys(facts)), claim.exact)
@@ -83,9 +88,11 @@ def _assumed(reader: Reader, left: Term, right: Term) -> Iterator[Term]:
         }
         if len(own - letters - {"\\sum", "E", "P"}) > (1 if "\\sum" in own else 0):
             continue
+        if reader.choose(ASSUMED, "not used", "used", local=True, informed="used") == "not used":
+            return
         try:
             fact = conditions.condition(reader, node)
-        except Unclear:
+        except (Unclear, NotAClaim):
             reader.doubt("an earlier assumption could not be read", node)
             continue
         unknown = {s for s in fact.free - symbols if not isinstance(s, Definition)}

@@ -39,7 +39,7 @@ class Stream:
 
 
 def _is_atom(node: Node) -> bool:
-    return bare(node).kind not in ("product", "sum", "signed", "list", "given")
+    return bare(node).kind not in ("product", "sum", "signed", "list", "given", "relation", "join")
 
 
 def _join_words(nodes: list[Node]) -> list[Node]:

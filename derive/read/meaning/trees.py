@@ -1,5 +1,7 @@
 """Small tools for looking at syntax trees."""
 
+from collections.abc import Mapping
+
 from derive.read.syntax import Node
 
 EMPTY = Node("empty")
@@ -121,8 +123,8 @@ def name_node(text: str) -> Node:
     return Node("name", text)
 
 
-def swap(node: Node, old: Node, new: Node) -> Node:
-    if node == old:
-        return new
-    children = tuple(swap(child, old, new) for child in node.children)
+def swap(node: Node, swaps: Mapping[Node, Node]) -> Node:
+    if node in swaps:
+        return swaps[node]
+    children = tuple(swap(child, swaps) for child in node.children)
     return Node(node.kind, node.text, children, node.start, node.end)

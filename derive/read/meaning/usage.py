@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from derive.read.meaning.names import INDEX_LETTERS, PI, is_transpose
 from derive.read.meaning.trees import (
@@ -48,6 +49,7 @@ class Usage:
     # Each reward's time index in order, and the limits of each sum over time.
     reward_times: list[str] = field(default_factory=list)
     horizons: list[tuple[Node, Node]] = field(default_factory=list)
+    _subscripts: set[tuple[str, str]] = field(default_factory=set)
 
     @classmethod
     def of(cls, chains: Iterable[Chain], whole: Usage | None = None) -> Usage:
@@ -57,6 +59,9 @@ class Usage:
             usage._note_title(chain)
             for side in chain.sides:
                 usage._note(side, is_alone=not chain.signs)
+        usage.indexed |= {
+            base for base, index in usage._subscripts if index in usage.summed | usage.counts
+        }
         if whole is not None:
             usage.is_rl, usage.letters = whole.is_rl, whole.letters
             usage.titled |= whole.titled
@@ -64,6 +69,12 @@ class Usage:
             usage.reward_times += whole.reward_times[:20]
             usage.horizons += whole.horizons[:20]
         return usage
+
+    @cached_property
+    def functions(self) -> frozenset[str]:
+        return frozenset(
+            text for text in "pqfgQP" if text in self.calls and text not in self.uncalled
+        )
 
     def _note_title(self, chain: Chain) -> None:
         if not chain.signs or chain.signs[0].text not in ("=", ":="):
@@ -90,6 +101,8 @@ class Usage:
             self.letters[letter(node)] += 1
         if head(node) and not is_alone:
             self.uncalled.add(letter(node))
+        if node.kind == "list" and any(child.kind == "dots" for child in node.children):
+            self.indexed |= {letter(child) for child in node.children}
         if node.kind == "product":
             self._note_product([bare(child) for child in node.children])
         elif node.kind == "script":
@@ -107,7 +120,8 @@ class Usage:
             following = node.children[at + 1 : at + 2] if node.kind == "product" else ()
             is_called = bool(following) and scripts(following[0])[0].text == "()"
             is_core = node.kind in ("script", "prime")
-            self._note(child, is_called or is_core or node.kind in ("given", "relation"))
+            is_argument = node.kind in ("given", "relation", "list") or node.text == "()"
+            self._note(child, is_called or is_core or is_argument)
 
     def _note_product(self, parts: list[Node]) -> None:
         for at, (part, following) in enumerate(zip(parts, parts[1:], strict=False)):
@@ -116,7 +130,11 @@ class Usage:
                 self._note_call(part, group)
             base, _, sup = scripts(part)
             is_row = is_transpose(sup) and (sup.text != "T" or letter(base) not in SCALAR_BASES)
-            if is_row and (head(following) or following.kind in ("group", "script")):
+            if (
+                is_row
+                and head(base) not in BIG | {"\\int"}
+                and (head(following) or following.kind in ("group", "script"))
+            ):
                 self.arrays.add(letter(parts[at - 1] if at and not head(base) else base))
                 self._note_column(parts[at + 1 :])
         self.arrays.discard("")
@@ -145,6 +163,8 @@ class Usage:
             self._note_limits(sub, sup)
         elif any(letter(part) in INDEX_LETTERS for part in sub.walk()):
             self.indexed.add(letter(base))
+        elif letter(sub).islower():
+            self._subscripts.add((letter(base), letter(sub)))
         if letter(base) in ("r", "R") and mentions(sub, "t"):
             self.reward_times.append(show(sub).replace(" ", ""))
             self.is_rl |= "\\gamma" in self.letters

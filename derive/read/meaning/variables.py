@@ -35,7 +35,13 @@ if TYPE_CHECKING:
 # How firmly a sort is offered: a guess from the letter, the range of a sum, a known set.
 GUESSED, SUMMED, KNOWN = 1, 2, 3
 # What these letters range over, unless the text says otherwise.
-STANDARD_RANGES = {"\\sigma": POSITIVE, "\\epsilon": POSITIVE, "p": PROBABILITY}
+STANDARD_RANGES = {
+    "n": COUNTS,
+    "N": COUNTS,
+    "\\sigma": POSITIVE,
+    "\\epsilon": POSITIVE,
+    "p": PROBABILITY,
+}
 RL_RANGES = {"\\gamma": PROBABILITY, "\\lambda": PROBABILITY, "\\beta": POSITIVE}
 _KIND_RANGES = {"positive": POSITIVE, "nonnegative": NONNEGATIVE, "probability": PROBABILITY}
 
@@ -89,7 +95,7 @@ def _successor(number: Term) -> Term:
 
 
 def standard_range(reader: Reader, name: Name) -> Term | None:
-    if reader.context.is_a(name.label, "real"):
+    if reader.context.is_a(name.label, "real") or (name.base in "nN" and not name.is_plain):
         return None
     rl_range = RL_RANGES.get(name.base) if reader.usage.is_rl else None
     return rl_range if rl_range is not None else STANDARD_RANGES.get(name.base)
@@ -113,7 +119,10 @@ def variable(reader: Reader, name: Name) -> Term:
         standard = standard_range(reader, name)
         symbol = Variable(key, next(d for d in (domain, standard, REALS) if d is not None))
         is_plain_number = domain is None and standard is None
-        if not reader.context.knows(name.label) and (is_plain_number or name.base not in RL_RANGES):
+        is_understood = (
+            is_integer and name.base in "ijkt" or (not is_plain_number and name.base in RL_RANGES)
+        )
+        if not reader.context.knows(name.label) and not is_understood:
             reader.unexplained[symbol] = name
         return symbol
 
@@ -136,12 +145,14 @@ def dimension(reader: Reader) -> Term:
 def is_array(reader: Reader, name: Name) -> bool:
     if reader.is_opaque or reader.context.is_a(name.label, "scalar"):
         return False
-    declared = reader.context.is_a(name.label, "vector", "matrix", "symmetric")
-    is_used_so = name.base in reader.usage.arrays or reader.findings.has("array", name.base)
-    if name.indices and not name.bold and not name.transposed:
-        # x_i is an entry of x, unless the step itself multiplies x_i as a vector.
-        return reader.findings.has("array", name.key)
-    return name.bold or declared or is_used_so
+    if reader.findings.has("array", name.key):
+        return True
+    if name.base == THETA or (name.indices and not name.bold):
+        # Weights are one number, and x_i is an entry of x, unless the step uses them as vectors.
+        return False
+    return name.bold or reader.context.is_a(
+        name.label, "vector", "matrix", "symmetric", "stochastic"
+    )
 
 
 def parameter(reader: Reader, node: Node) -> Symbol:
@@ -261,8 +272,15 @@ def arbitrary(reader: Reader, name: Name, outcomes: int = 0) -> Value:
     """A symbol about which only its kind is known. With `outcomes` it is a distribution."""
     entries = 0
     if not outcomes and not reader.is_counting and is_array(reader, name):
-        is_matrix = is_capital(name.base) or reader.context.is_a(name.label, "matrix", "symmetric")
-        entries = 2 if is_matrix and not reader.context.is_a(name.label, "vector") else 1
+        is_matrix = is_capital(name.base) or reader.context.is_a(
+            name.label, "matrix", "symmetric", "stochastic"
+        )
+        is_values = reader.usage.is_rl and name.base in "VRQ"
+        entries = (
+            2
+            if is_matrix and not is_values and not reader.context.is_a(name.label, "vector")
+            else 1
+        )
         reader.findings.note("entries", name.key)
     elif (
         len(name.indices) == 1 and name.base == THETA and reader.name(name.indices[0]).base in "ij"
@@ -273,10 +291,11 @@ def arbitrary(reader: Reader, name: Name, outcomes: int = 0) -> Value:
         return variable(reader, name)
     holder, count = holder_of(name, entries), len(name.indices)
     given = _spaced(reader, name, holder, entries)
-    symbol = _family(reader, name, entries, outcomes)
+    is_stochastic = entries == 2 and not count and reader.context.is_a(name.label, "stochastic")
+    symbol = _family(reader, name, entries, outcomes or is_stochastic)
 
     def entry(*at: Term) -> Term:
-        indices, args = [*given[:count], *at], given[count:]
+        indices, args = [*given[:count], *(at[::-1] if is_stochastic else at)], given[count:]
         term = symbol(*args, *indices) if outcomes else symbol(*indices, *args)
         if entries == 2 and reader.context.is_a(name.label, "symmetric"):
             term = (term + symbol(*given[:count], *at[::-1], *args)) / 2
