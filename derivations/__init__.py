@@ -34,4 +34,10 @@ TOPICS = (
     "dpo",
     "pass_at_k",
     "maxrl",
+    "truncation",
+    "vtrace",
+    "grpo",
+    "losses",
+    "log_probabilities",
+    "pass_estimate",
 )

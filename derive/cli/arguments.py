@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import json
 from collections.abc import Callable
 from difflib import get_close_matches
 from pathlib import Path
@@ -43,6 +44,16 @@ def _samples(text: str) -> int:
     if not text.replace("_", "").isdecimal() or 0 < int(text) < 1000:
         raise argparse.ArgumentTypeError("must be a whole number from 1000 up, or 0 for none")
     return int(text)
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError("must be NAME=VALUE")
+    try:
+        return name, json.loads(value.lower())
+    except ValueError:
+        return name, value
 
 
 def _seed(command: argparse.ArgumentParser) -> None:
@@ -103,5 +114,22 @@ def parser() -> argparse.ArgumentParser:
     latex = command("latex", "print built-in derivations as LaTeX")
     latex.add_argument("names", nargs="*", metavar="NAME", help="default: all of them")
     latex.add_argument("--standalone", action="store_true", help="a whole file for pdflatex")
+
+    vectors = command("vectors", "print JSON test vectors for an implementation in any language")
+    add = vectors.add_argument
+    add("quantity", metavar="QUANTITY", help="such as gae or grpo")
+    help = "choose a convention, or hold an input at one value (repeatable)"
+    add("--convention", action="append", default=[], type=_setting, metavar="NAME=VALUE", help=help)
+    help = "add an optional input or another view, such as mask or dones (repeatable)"
+    add("--input", action="append", default=[], metavar="NAME", help=help)
+    add("--dtype", default="float64", help="float64 (default), float32 or bfloat16")
+    _seed(vectors)
+
+    grade = command("grade", "judge an implementation's answers to test vectors")
+    grade.epilog = "exit status: 0 every answer is right, 1 some are not, 2 a malformed file"
+    grade.add_argument("vectors", type=Path, metavar="VECTORS", help="from `derive vectors`")
+    grade.add_argument(
+        "outputs", type=Path, metavar="OUTPUTS", help="a JSON list, one answer a case"
+    )
 
     return top

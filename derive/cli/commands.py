@@ -21,7 +21,7 @@ from derive.read.find.files import read_stream
 from derive.report.base import Report
 from derive.report.github import GithubReport
 from derive.report.json_lines import JsonReport
-from derive.report.tally import BAD_INPUT, INTERNAL_ERROR, PASSED, Tally
+from derive.report.tally import BAD_INPUT, INTERNAL_ERROR, PASSED, REFUTED, Tally
 from derive.report.terminal import ListingReport, ReadableReport, TextReport
 from derive.report.wording import printable
 
@@ -147,10 +147,35 @@ def _latex(options: Namespace) -> int:
     return PASSED
 
 
+def _vectors(options: Namespace) -> int:
+    from derive.oracle.vectors import write
+
+    conventions = dict(options.convention)
+    try:
+        text = write(options.quantity, conventions, options.dtype, options.seed, options.input)
+    except ValueError as error:
+        raise UsageError(error) from None
+    print(text, end="")
+    return PASSED
+
+
+def _grade(options: Namespace) -> int:
+    from derive.oracle.vectors import grade
+
+    try:
+        result = grade(options.vectors.read_bytes(), options.outputs.read_bytes())
+    except ValueError as error:
+        raise UsageError(error) from None
+    print("\n".join(map(printable, result.lines())))
+    return REFUTED if result.failures else PASSED
+
+
 _COMMANDS: dict[str, Callable[[Namespace], int]] = {
     "check": _check,
     "all": _check_derivations,
     "show": _check_derivations,
     "list": _list,
     "latex": _latex,
+    "vectors": _vectors,
+    "grade": _grade,
 }

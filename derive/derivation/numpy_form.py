@@ -26,11 +26,11 @@ def to_numpy(term: Term) -> Callable[..., Any]:
     or depends on a parameter, it is a function from those to such an array. In an infinite
     sum, a sequence stays at its last value.
     """
-    sources = _sources(term)
+    sources = named_sources(term)
     names = {source: name for name, source in sources.items()}
     variables = [source for source in names if isinstance(source, Variable)]
     formula = _formula(term, variables) if len(variables) == len(sources) else None
-    is_endless = any(part.op == "sum" and _is_unbounded(part.args[1]) for part in _parts(term))
+    is_endless = has_series(term)
     kind = inspect.Parameter.KEYWORD_ONLY
     signature = inspect.Signature([inspect.Parameter(name, kind) for name in sources])
 
@@ -41,7 +41,7 @@ def to_numpy(term: Term) -> Callable[..., Any]:
 
         def at(*point: Any) -> float:
             chosen = zip(variables, (np.asarray(x).item() for x in point), strict=True)
-            return float(Evaluator(_Tables(given | dict(chosen), is_endless), FLOATS).value(term))
+            return float(Evaluator(Tables(given | dict(chosen), is_endless), FLOATS).value(term))
 
         if formula is None:
             return np.vectorize(at, otypes=[float])(*numbers)[()]
@@ -50,6 +50,10 @@ def to_numpy(term: Term) -> Callable[..., Any]:
 
     compute.__signature__ = signature  # type: ignore[attr-defined]
     return compute
+
+
+def has_series(term: Term) -> bool:
+    return any(part.op == "sum" and _is_unbounded(part.args[1]) for part in _parts(term))
 
 
 def _formula(term: Term, variables: list[Variable]) -> Callable[..., Any] | None:
@@ -64,7 +68,7 @@ def _formula(term: Term, variables: list[Variable]) -> Callable[..., Any] | None
     return sympy.lambdify(symbols, plain, "numpy", dummify=True)
 
 
-def _sources(term: Term) -> dict[str, Source]:
+def named_sources(term: Term) -> dict[str, Source]:
     """The free symbols, and the sets that must be listed, each under a Python name."""
     symbols = [
         symbol
@@ -99,7 +103,7 @@ def _identifier(name: str) -> str:
     return name + "_" if keyword.iskeyword(name) else name
 
 
-class _Tables(Instance):
+class Tables(Instance):
     """An instance in which nothing is made up."""
 
     def __init__(self, given: dict[Source, Any], is_endless: bool) -> None:
