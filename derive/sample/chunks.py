@@ -31,7 +31,7 @@ def in_chunks(
 
     starts = range(0, samples, CHUNK)
     # Starting a thread only pays once it has a few chunks to do.
-    workers = min(workers or _processors(), len(starts) // 2)
+    workers = min(workers or processors(), len(starts) // 2)
     if workers <= 1:
         yield from map(run, starts)
         return
@@ -46,5 +46,5 @@ def in_chunks(
             yield pending.popleft().result()
 
 
-def _processors() -> int:
+def processors() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

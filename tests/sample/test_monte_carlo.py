@@ -90,6 +90,7 @@ KNOWN = {
     "series": (At(E(RETURN), gamma, 0.5), 0.6),
     "series of a chain": (E(Sum(0.5**t * S[t], t, 0, INFINITY)), 1 / 3),
     "covariance with a series": (At(Cov(TOSS[0], RETURN), gamma, 0.5), 0.21),
+    "variance of a series": (At(Var(RETURN), gamma, 0.5), 0.28),
     "too many for one table": (E(Sum(TOSS[t], t, 1, 30)), 9),
     "Gaussian": (E(NORMAL**2), 2),
     "two Gaussians": (E(NORMAL * CHILD), 2),

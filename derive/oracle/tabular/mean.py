@@ -10,8 +10,9 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from derive.oracle.calling import Caller
 from derive.oracle.tabular import entries
-from derive.oracle.tabular.calls import Estimator, EstimatorError
+from derive.oracle.tabular.calls import EstimatorMismatch, answer
 from derive.oracle.tabular.entries import Table
 from derive.sample.chunks import CHUNK, generator
 from derive.sample.moments import Moments
@@ -76,10 +77,11 @@ def check_mean(
     at = np.unravel_index(np.argmax(gap - margin if is_biased else gap + margin), expected.shape)
     entry = f" of entry {list(map(int, at))}" if at else ""
     advice = "" if is_biased else "; raise max_samples or the tolerance"
-    raise EstimatorError(
+    raise EstimatorMismatch(
         f"{report.verdict}: the mean{entry} is {total.mean[at]:.6g} ± {margin[at]:.2g}"
         f" ({total.samples:,} draws, error rate {error_rate:g}),"
         f" and should be {expected[at]:.6g} ± {tolerance:g}{advice}",
+        report.verdict,
         report,
     )
 
@@ -90,7 +92,7 @@ class _Draws:
     def __init__(
         self, sampler: Callable[..., Any], shape: tuple[int, ...], bounds: Any, seed: int
     ) -> None:
-        self._sampler = Estimator(sampler, ("rng", "seed", "samples"))
+        self._sampler = Caller(sampler, ("rng", "seed", "samples"))
         self._shape, self._seed, self._total = shape, seed, Moments()
         self.is_batched, self._is_bounded = "samples" in self._sampler.wanted, bounds is not None
         self.low, self.high = np.inf, -np.inf
@@ -101,10 +103,11 @@ class _Draws:
 
     def until(self, samples: int) -> Moments:
         while missing := samples - self._total.samples:
-            draws = self._batch(min(missing, max(1, CHUNK // math.prod(self._shape))))
+            draws = self._batch(min(missing, max(1, CHUNK // math.prod(self._shape)))).astype(float)
             low, high = draws.min(axis=0), draws.max(axis=0)
             if self._is_bounded and np.any((low < self.low) | (high > self.high)):
-                raise EstimatorError(f"out of bounds: draws go from {low.min()} to {high.max()}")
+                message = f"out of bounds: draws go from {low.min()} to {high.max()}"
+                raise EstimatorMismatch(message, "out of bounds")
             self.low, self.high = np.minimum(self.low, low), np.maximum(self.high, high)
             self._total += Moments.of(draws)
         return self._total
@@ -115,5 +118,7 @@ class _Draws:
         seeds = rng.integers(2**32, size=size).tolist()
         if self.is_batched:
             inputs = {"rng": rng, "seed": seeds[0], "samples": size}
-            return self._sampler(inputs, (size, *self._shape))
-        return np.array([self._sampler({"rng": rng, "seed": seed}, self._shape) for seed in seeds])
+            return answer(self._sampler, inputs, (size, *self._shape))
+        return np.array(
+            [answer(self._sampler, {"rng": rng, "seed": seed}, self._shape) for seed in seeds]
+        )

@@ -9,8 +9,10 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import DTypeLike
 
+from derive.oracle.calling import Caller
+from derive.oracle.errors import unknown
 from derive.oracle.tabular import entries
-from derive.oracle.tabular.calls import Estimator, EstimatorError
+from derive.oracle.tabular.calls import EstimatorMismatch, answer
 from derive.oracle.tabular.entries import Table
 from derive.oracle.tabular.problems import MAX_CALLS, Problem, problems
 from derive.oracle.tabular.targets import MISTAKES, TARGETS, Target
@@ -92,7 +94,7 @@ def check_unbiased(
     """
     __tracebackhide__ = True
     if target not in TARGETS:
-        raise ValueError(f"no target is named {target!r}; there are: {', '.join(TARGETS)}")
+        raise unknown("target", target, TARGETS)
     if np.dtype(dtype) not in (np.float32, np.float64):
         raise ValueError(f"dtype is {dtype!r}, but must be float64 or float32")
     for name, value in (("group", group), ("horizon", horizon)):
@@ -105,7 +107,9 @@ def check_unbiased(
         raise ValueError(f"this group and horizon need over {MAX_CALLS:,} calls on every problem")
     report = Unbiasedness(findings)
     if report.verdict != "unbiased":
-        raise EstimatorError("\n".join(_explain(report, target, gradient)), report)
+        raise EstimatorMismatch(
+            "\n".join(_explain(report, target, gradient)), report.verdict, report
+        )
     return report
 
 
@@ -117,14 +121,16 @@ def _enumerate(
     function: Callable[..., Any], problem: Problem, exact: Table, group: int | None, dtype: Any
 ) -> Finding:
     chances, groups = zip(*problem.groups(group or 1), strict=True)
-    estimator = Estimator(function, problem.inputs(groups[0], dtype))
+    names = problem.inputs(groups[0], dtype)
+    caller = Caller(function, names, usual=names)
     calls = (problem.inputs(paths if group else paths[0], dtype) for paths in groups)
-    estimates = np.array([estimator(inputs, exact.shape) for inputs in calls])
+    estimates = np.array([answer(caller, inputs, exact.shape) for inputs in calls])
     mean = np.average(estimates, axis=0, weights=chances)
     variance = np.average((estimates - mean) ** 2, axis=0, weights=chances).sum()
     # Half the digits leaves room for an estimator that differentiates numerically. A large
     # baseline costs rounding error only, so it cannot hide a bias.
-    epsilon, size = np.finfo(dtype).eps, np.average(abs(estimates), axis=0, weights=chances).max()
+    epsilon = float(max(np.finfo(dtype).eps, np.finfo(estimates.dtype).eps))
+    size = np.average(abs(estimates), axis=0, weights=chances).max()
     tolerance = np.sqrt(epsilon) * abs(exact).max() + 64 * epsilon * max(size, 1)
     return Finding(problem, mean, float(variance), exact, float(tolerance))
 
@@ -142,6 +148,8 @@ def _explain(report: Unbiasedness, target: str, gradient: bool) -> Iterator[str]
             yield f"note: {description}"
         elif factor == -1:
             yield f"note: with its sign changed (a loss?), {description}"
+    if all(abs(f.mean - f.exact).max() < 1e-5 for f in report.findings):
+        yield 'note: it is off by very little. If it computes in float32, pass dtype="float32"'
     short = [f.verdict == "unbiased" for f in report.findings if f.problem.horizon == 1]
     if short and all(short):
         yield "note: it is unbiased on one-step problems, and `horizon=1` tests only those"

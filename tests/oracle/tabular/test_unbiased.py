@@ -56,6 +56,15 @@ def test_right_estimators_pass_and_are_ranked_by_variance(dtype):
     assert check_unbiased(by_action_values, dtype=dtype).verdict == "unbiased"
 
 
+def test_an_estimator_that_computes_in_float32_is_not_called_biased():
+    def rounded(**inputs):
+        wanted = ("logits", "states", "actions", "rewards", "gamma")
+        return reinforce(*(inputs[name] for name in wanted)).astype("float32")
+
+    assert check_unbiased(rounded).verdict == "unbiased"
+    assert 'dtype="float32"' in str(failure(lambda **inputs: rounded(**inputs).astype(float)))
+
+
 def test_the_variance_is_exact():
     finding = check_unbiased(lambda rewards: rewards[0], gradient=False, horizon=1).findings[0]
     (p, q), (x, y) = finding.problem.policy[0], finding.problem.mdp.rewards[0]
@@ -159,9 +168,9 @@ def test_baselines_from_a_group():
     [
         (lambda logits, states: logits[states[1]], "exception: IndexError"),
         (lambda logits: logits.ravel(), "wrong shape"),
-        (lambda logits: None, "wrong shape"),
+        (lambda logits: None, "wrong type"),
         (lambda logits: logits * np.nan, "not finite"),
-        (lambda logits: np.add(logits, 1, out=logits), "changed input: logits"),
+        (lambda logits: np.add(logits, 1, out=logits), "changed input: `logits`"),
     ],
 )
 def test_a_call_that_goes_wrong_is_named_with_its_inputs(estimator, text):
@@ -172,7 +181,7 @@ def test_a_call_that_goes_wrong_is_named_with_its_inputs(estimator, text):
 @pytest.mark.parametrize(
     ("estimator", "options", "text"),
     [
-        (lambda reward: 0, {}, "no input is named 'reward'; there are: states"),
+        (lambda reward: 0, {}, "no input is named 'reward' (did you mean 'rewards'?)"),
         (reinforce, {"target": "KL"}, "there are: return, undiscounted_return, kl"),
         (reinforce, {"group": 0}, "group is 0"),
         (reinforce, {"horizon": 10**9}, "over 20,000 calls"),
