@@ -85,7 +85,7 @@ class Translator:
     def __init__(self, standing: bool = False) -> None:
         self.standing, self.is_strict = standing, False
         self.top = Scope({}, fresh("world"))
-        self._free: dict[Symbol, Poly] = {}
+        self.free: dict[Symbol, Poly] = {}
         self._spaces: dict[Term, Space] = {}
         self._callees: dict[Symbol, tuple[Callee, Space, list[Symbol]]] = {}
 
@@ -178,12 +178,12 @@ class Translator:
     def variable(self, symbol: Symbol, scope: Scope) -> Poly:
         if symbol in scope.values:
             return scope.values[symbol]
-        if symbol not in self._free:
+        if symbol not in self.free:
             space = self.declared(symbol)
-            self._free[symbol] = fresh(symbol.name, space).poly
+            self.free[symbol] = fresh(symbol.name, space).poly
             if symbol.domain.free:
-                declare(within(self._free[symbol], space))
-        return self._free[symbol]
+                declare(within(self.free[symbol], space))
+        return self.free[symbol]
 
     def _symbol(self, term: Term, scope: Scope) -> Poly:
         symbol = term.data
