@@ -21,7 +21,7 @@ from derive.read.find.files import read_stream
 from derive.report.base import Report
 from derive.report.github import GithubReport
 from derive.report.json_lines import JsonReport
-from derive.report.tally import BAD_INPUT, INTERNAL_ERROR, PASSED, REFUTED, Tally
+from derive.report.tally import BAD_INPUT, FAILED, INTERNAL_ERROR, PASSED, Tally
 from derive.report.terminal import ListingReport, ReadableReport, TextReport
 from derive.report.wording import printable
 
@@ -167,7 +167,7 @@ def _grade(options: Namespace) -> int:
     except ValueError as error:
         raise UsageError(error) from None
     print("\n".join(map(printable, result.lines())))
-    return REFUTED if result.failures else PASSED
+    return FAILED if result.failures else PASSED
 
 
 _COMMANDS: dict[str, Callable[[Namespace], int]] = {
