@@ -17,6 +17,8 @@ from derive.prove.translate import SIGNS, MayBeUndefined, Translator
 from derive.terms import Step, Term
 
 MAX_ASSUMED = 6
+# Rules that take for granted that something is defined.
+_PRESUMING = frozenset({"one-sided derivative", "convergent series"})
 
 
 def applicable(step: Step, lemmas: Sequence[Step]) -> list[Step]:
@@ -60,7 +62,7 @@ def strictly(translator: Translator, terms: Sequence[Term]) -> list[Poly] | None
     before, state.rules, translator.is_strict = state.rules, {}, True
     try:
         values = [translator.value(term, translator.top) for term in terms]
-        return None if "one-sided derivative" in state.rules else values
+        return values if _PRESUMING.isdisjoint(state.rules) else None
     except (GiveUp, MayBeUndefined):
         return None
     finally:

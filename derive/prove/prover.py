@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from derive.prove.lemmas import applicable, assume_lemmas, strictly, waypoints
+from derive.prove.normal.binding import refresh
 from derive.prove.normal.budget import Exhausted, GiveUp, allowance
 from derive.prove.normal.poly import Poly
-from derive.prove.normal.state import assume, new_state, use
+from derive.prove.normal.signs import NE, test
+from derive.prove.normal.state import assume, current, new_state, use
 from derive.prove.rules import RULES
 from derive.prove.search.goals import Search
 from derive.prove.translate import SIGNS, Translator, condition
@@ -58,7 +60,11 @@ def _averages(term: Term) -> bool:
 
 
 def _by_search(step: Step, translator: Translator, gap: Poly) -> bool:
-    return Search(translator.unfolded).shows(gap, SIGNS[step.relation])
+    search, signs = Search(translator.unfolded), SIGNS[step.relation]
+    if search.shows(gap, signs):
+        return True
+    # What one side needs in order to be defined may simplify what was translated before it.
+    return bool(translator.standing or current().assumed) and search.shows(refresh(gap), signs)
 
 
 def _by_chain(
@@ -85,7 +91,7 @@ def _attempt(step: Step, plan: Plan, standing: bool) -> Proof | None:
                 holds = condition(translator, fact, translator.top)
                 if not holds:
                     return None
-                assume(holds)
+                assume(holds if len(holds.terms) == 1 else test(holds, NE))
             left, right = (translator.value(s, translator.top) for s in (step.left, step.right))
             if not plan(step, translator, left - right):
                 return None

@@ -43,6 +43,12 @@ RULES = {
         "A series with a geometric or factorial decay may be split and reordered.",
         "series converge absolutely",
     ),
+    "convergent series": Rule(
+        "A series that converges may be shifted and scaled, and may lose its first terms.",
+        "series converge",
+    ),
+    "induction": Rule("Induction on an integer, or on the calls of a recursion that ends."),
+    "monotone functions": Rule("log and exp keep the order of their arguments."),
     "geometric series": Rule(
         "The sum of r^k from 0 is 1 / (1 - r).", "the ratio is below 1 in size"
     ),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -101,9 +102,9 @@ def _to_the_right(atom: Atom, x: Atom) -> Poly:
 def _of_atom(atom: Atom, x: Atom) -> Poly:
     if atom == x:
         return ONE
-    if atom.kind not in _RULES:
+    if atom.kind not in SLOPES:
         raise GiveUp(f"no rule for the derivative of a {atom.kind}")
-    return _RULES[atom.kind](atom, x)
+    return SLOPES[atom.kind](atom, x)
 
 
 def _of_call(atom: Atom, x: Atom) -> Poly:
@@ -131,12 +132,12 @@ def _of_abs(atom: Atom, x: Atom) -> Poly:
 
 
 def _of_function(atom: Atom, x: Atom) -> Poly:
-    if atom.data not in _SLOPES:
+    if atom.data not in _FUNCTIONS:
         raise GiveUp(f"no rule for the derivative of {atom.data}")
-    return _SLOPES[atom.data](atom.args[0]) * derivative(atom.args[0], x)
+    return _FUNCTIONS[atom.data](atom.args[0]) * derivative(atom.args[0], x)
 
 
-_SLOPES = {
+_FUNCTIONS = {
     "sin": lambda p: function("cos", p),
     "cos": lambda p: -function("sin", p),
     "asin": lambda p: power(ONE - p * p, -HALF),
@@ -191,7 +192,8 @@ def _of_flip(atom: Atom, x: Atom) -> Poly:
     return ZERO
 
 
-_RULES = {
+# The derivative of each kind of atom.
+SLOPES: dict[str, Callable[[Atom, Atom], Poly]] = {
     "call": _of_call,
     "group": lambda atom, x: derivative(atom.args[0], x),
     "abs": _of_abs,

@@ -40,7 +40,7 @@ from derive.prove.normal.regions import split_tests
 from derive.prove.normal.scalars import divide
 from derive.prove.normal.signs import GE, NE, has_sign, plain_test, test
 from derive.prove.normal.state import assuming, fresh, tests_in, use
-from derive.prove.normal.sums import flattened, listed, member, total
+from derive.prove.normal.sums import converging_total, flattened, listed, member, total
 from derive.terms import Random
 
 # Variables to sum over, and a summand in which nothing is random.
@@ -134,11 +134,12 @@ class Elimination(Network):
             x = between(space.low, space.high)
             body = add(total(*piece) for piece in at(x.poly))
             return [([], integral(x, body, space.low, space.high))]
-        if space.abstract is None and (space.low is None or space.high is None):
-            raise GiveUp("a random variable with infinitely many values")
         x, guard = member(space)
         with assuming(tests_in(guard)):
-            return [([x, *variables], part * guard) for variables, part in at(x.poly)]
+            pieces = [([x, *variables], part * guard) for variables, part in at(x.poly)]
+        if space.abstract is None and (space.low is None or space.high is None):
+            return [([], converging_total(*piece)) for piece in pieces]
+        return pieces
 
     def law_of(self, atom: Atom, value: Poly, earlier: list[Atom]) -> list[Piece]:
         """The law of the latest variable, given the earlier ones of its process."""

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from derive.prove.normal.binding import bind, substitute
+from derive.prove.normal.binding import bind, opened, substitute
 from derive.prove.normal.budget import GiveUp
 from derive.prove.normal.intervals import POS
 from derive.prove.normal.poly import ONE, ZERO, Atom, Poly, Space, add, multiply, of, separate
-from derive.prove.normal.regions import solved, trimmed
-from derive.prove.normal.scalars import exp, factored, general_power, log, power
+from derive.prove.normal.regions import anchoring, solved, trimmed
+from derive.prove.normal.scalars import LOGS, exp, factored, general_power, log, power
 from derive.prove.normal.signs import GE, LE, NE, has_sign, is_total
 from derive.prove.normal.state import assuming, builds, tests_in, use
 from derive.prove.normal.sums import total
@@ -47,7 +47,12 @@ def attained(x: Atom, body: Poly, guard: Poly) -> Poly | None:
 def argmax(x: Atom, body: Poly, guard: Poly) -> Poly:
     """The first element at which the body is largest."""
     space = x.space if x.space.abstract is not None else Space(integer=x.space.integer)
-    return bind("argmax", None, [x], [_apart(x, body, POS)[2], guard], space).poly
+    unit = _apart(x, body, POS)[2]
+    with assuming(tests_in(guard)):
+        if len(unit.terms) == 1 and has_sign(unit, POS):
+            use("monotone functions")
+            unit = _apart(x, log(unit), POS)[2]
+    return bind("argmax", None, [x], [unit, guard], space).poly
 
 
 def product(x: Atom, body: Poly, guard: Poly) -> Poly:
@@ -80,11 +85,21 @@ def product(x: Atom, body: Poly, guard: Poly) -> Poly:
 def _plain_product(x: Atom, base: Poly, guard: Poly) -> Poly:
     if x not in base.inside and is_total(base):
         return general_power(base, total([x], guard))
+    if change := anchoring([x], max(base.terms)):
+        base, guard = (substitute(p, dict([change])) for p in (base, guard))
     layers, is_thin = trimmed([x], next(iter(guard.terms)))
     if not is_thin and solved([x], next(iter(layers.terms))) is None:
         return bind("product", None, [x], [base, layers]).poly
     # Each layer has one point at most, where the product is 1 + (base - 1).
     return multiply(total([x], layer * (base - 1)) + 1 for layer in layers.parts())
+
+
+def _log_of_product(atom: Atom) -> Poly:
+    (x,), (base, guard) = opened(atom)
+    return total([x], guard * log(base))
+
+
+LOGS["product"] = _log_of_product
 
 
 @builds("max", "argmax", "product")

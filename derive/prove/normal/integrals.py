@@ -6,17 +6,20 @@ ends are finite, and those follow.
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterator
+from dataclasses import replace
 
-from derive.prove.normal.binding import bind, refresh, substitute
+from derive.prove.normal.binding import bind, opened, refresh, substitute
 from derive.prove.normal.budget import GiveUp, spend
-from derive.prove.normal.derivatives import derivative
+from derive.prove.normal.derivatives import SLOPES, derivative
 from derive.prove.normal.factors import numerator
 from derive.prove.normal.intervals import NEG, POS
-from derive.prove.normal.limits import exact_limit, growing
+from derive.prove.normal.limits import exact_limit, growing, is_continuous
 from derive.prove.normal.poly import (
     ONE,
     REAL,
+    ZERO,
     Atom,
     Monomial,
     Poly,
@@ -28,7 +31,7 @@ from derive.prove.normal.poly import (
 )
 from derive.prove.normal.scalars import HALF, divide, exp, function, log, pi, power
 from derive.prove.normal.signs import GE, LE, has_sign, is_total, sign
-from derive.prove.normal.state import builds, fresh, use
+from derive.prove.normal.state import builds, fresh, intern, use
 
 MAX_STEPS = 8
 End = Poly | None
@@ -36,18 +39,58 @@ End = Poly | None
 
 def between(low: End, high: End) -> Atom:
     """A variable of integration. It knows its bounds only if they are surely in order."""
-    is_ordered = low is None or high is None or has_sign(high - low, GE)
-    return fresh("x", Space(False, low, high, (True, True)) if is_ordered else REAL)
+    if low is None or high is None or has_sign(high - low, GE):
+        return fresh("x", Space(False, low, high, (True, True)))
+    are_positive = has_sign(low, POS) and has_sign(high, POS)
+    return fresh("x", Space(False, ZERO, None, (True, True)) if are_positive else REAL)
 
 
 def integral(x: Atom, body: Poly, low: End, high: End) -> Poly:
-    try:
+    with contextlib.suppress(GiveUp):
         return _evaluated(x, body, low, high)
-    except GiveUp:
-        y, (scale, unit) = fresh("x"), body.primitive()
-        ends = [end for end in (low, high) if end is not None]
-        shape = low is not None, high is not None
-        return bind("integral", shape, [y], [substitute(unit, {x: y.poly}), *ends]).poly * scale
+    y = fresh("x")
+    body = substitute(body, {x: y.poly})
+    if low is None or high is None or not _is_continuous(body, y):
+        scale, unit = body.primitive()
+        return _standing(y, unit, low, high) * scale
+    use("antiderivative")
+    terms = []
+    for m, c in body.terms.items():
+        own, others = separate(m, {y})
+        try:
+            value = _evaluated(y, of(own), low, high)
+        except GiveUp:
+            value = _standing(y, of(own), ZERO, high) - _standing(y, of(own), ZERO, low)
+        terms.append(value * of(others) * c)
+    return add(terms)
+
+
+def _standing(x: Atom, body: Poly, low: End, high: End) -> Poly:
+    if low is not None and low == high:
+        return ZERO
+    ends = [end for end in (low, high) if end is not None]
+    return bind("integral", (low is not None, high is not None), [x], [body, *ends]).poly
+
+
+def _is_continuous(body: Poly, x: Atom) -> bool:
+    """On the whole line."""
+    for atom in body.inside:
+        if x in atom.inside and atom.kind not in ("var", "exp", "log", "group", "abs", "sum"):
+            if not is_continuous(atom, x):
+                return False
+    return is_total(body)
+
+
+def _of_integral(atom: Atom, x: Atom) -> Poly:
+    (y,), (body, *ends) = opened(atom)
+    if x in body.inside or len(ends) < 2 or not _is_continuous(body, y):
+        raise GiveUp("a derivative under an integral")
+    use("antiderivative")
+    low, high = (substitute(body, {y: end}) * derivative(end, x) for end in ends)
+    return high - low
+
+
+SLOPES["integral"] = _of_integral
 
 
 def _evaluated(x: Atom, body: Poly, low: End, high: End) -> Poly:
@@ -58,7 +101,7 @@ def _evaluated(x: Atom, body: Poly, low: End, high: End) -> Poly:
     whole = _antiderivative(body, x, MAX_STEPS)
     if numerator(derivative(whole, x) - body)[0] or not is_total(whole):
         raise GiveUp("not an antiderivative on the whole interval")
-    if x.space == REAL and low is not None and high is not None:
+    if low is not None and high is not None and (x.space.low, x.space.high) != (low, high):
         return substitute(whole, {x: high}) - substitute(whole, {x: low})
     return _at_end(x, whole, high, 1) - _at_end(x, whole, low, -1)
 
@@ -178,6 +221,11 @@ def _guesses(m: Monomial, exponent: Poly, x: Atom) -> Iterator[Poly]:
             inner = atom.args[0] if atom.kind == "group" else atom.poly
             if slope := derivative(inner, x):
                 yield divide(f * inner, slope) * (log(inner) if e == -1 else ONE)
+        if atom.kind == "group" and e == -1:
+            yield log(atom.args[0])
+        if atom.kind == "call" and len(atom.args) == 1 and atom.data.orders[0]:
+            lower = replace(atom.data, orders=(atom.data.orders[0] - 1,))
+            yield f * raised(atom, -1) * intern("call", lower, atom.args).poly
         if atom.kind == "fn" and atom.data in ("sin", "cos"):
             other = function("cos" if atom.data == "sin" else "sin", atom.args[0])
             yield f * raised(atom, -1) * other

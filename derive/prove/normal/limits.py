@@ -10,7 +10,7 @@ from typing import NamedTuple
 from derive.prove.normal.binding import bind, substitute
 from derive.prove.normal.budget import GiveUp, spend
 from derive.prove.normal.derivatives import derivative
-from derive.prove.normal.intervals import NEG, NIL, POS
+from derive.prove.normal.intervals import INF, NEG, NIL, POS
 from derive.prove.normal.poly import (
     ONE,
     ZERO,
@@ -30,7 +30,7 @@ from derive.prove.normal.poly import (
 from derive.prove.normal.regions import split_tests
 from derive.prove.normal.scalars import HALF, MOVING, exp, factored, log, pi, power
 from derive.prove.normal.series import is_bounded
-from derive.prove.normal.signs import NE, has_sign, sign
+from derive.prove.normal.signs import NE, has_sign, sign, span
 from derive.prove.normal.state import BUILDERS, assuming, builds, fresh, intern, use
 from derive.terms.domains import REALS
 
@@ -84,6 +84,7 @@ def limit(x: Atom, p: Poly) -> Poly:
 
 def exact_limit(x: Atom, p: Poly) -> Poly:
     use("limits")
+    p = _Asymptotics(x).settled(p)
     if x.space.integer and not any(
         a.kind in ("flip", "call", "random") or a.bound for a in p.inside if x in a.inside
     ):
@@ -91,7 +92,7 @@ def exact_limit(x: Atom, p: Poly) -> Poly:
         x, p = real, substitute(p, {x: real.poly})
     by_guard: dict[Monomial, list[Poly]] = {}
     asymptotics = _Asymptotics(x)
-    for m, c in asymptotics.settled(p).terms.items():
+    for m, c in p.terms.items():
         guard = tuple(f for f in m if f[0].kind == "test" and x not in f[0].inside)
         by_guard.setdefault(guard, []).append(of(f for f in m if f not in guard) * c)
     result = ZERO
@@ -99,6 +100,17 @@ def exact_limit(x: Atom, p: Poly) -> Poly:
         with assuming(split_tests(guard)[0]):
             result += of(guard) * asymptotics.value(asymptotics.without_large_logs(add(terms)))
     return result
+
+
+def _eventually(atom: Atom, side: int) -> Poly:
+    """The atom where its first argument has this strict sign."""
+    if atom.kind == "test":
+        return ONE if side & atom.data else ZERO
+    if atom.kind == "abs":
+        return atom.args[0] * (1 if side == POS else -1)
+    if side == NEG:
+        raise GiveUp("a power of a negative number")
+    return ONE if atom.kind == "flip" else exp(atom.args[1] * log(atom.args[0]))
 
 
 class _Asymptotics:
@@ -111,16 +123,14 @@ class _Asymptotics:
 
     def settled(self, p: Poly) -> Poly:
         """With the tests and absolute values as they are for all large x."""
-        while atoms := self._moving(p, "test", "abs"):
+        while atoms := [
+            a for a in self._moving(p, "test", "abs", "power", "flip") if self.x in a.args[0].inside
+        ]:
             atom, form = atoms[0], atoms[0].args[0]
             side = sign(self.growth(form).c)
             if side not in (NEG, POS):
                 raise GiveUp("a condition that may never settle")
-            value = (
-                constant(int(bool(side & atom.data)))
-                if atom.kind == "test"
-                else form * (1 if side == POS else -1)
-            )
+            value = _eventually(atom, side)
             p = substitute(p, {atom: value})
         return p
 
@@ -196,7 +206,12 @@ class _Asymptotics:
         if found[1:] == (ZERO, 1, 0):
             rate, u = found.c, u - found.c * self.x.poly
         degree = u.terms.get(((self.log, 1),), 0)
-        return Growth(exp(self.value(u - self.log.poly * degree)), rate, degree)
+        u -= self.log.poly * degree
+        found = self.growth(u)
+        if found[1:] == BOUNDED[1:] and (highest := span(found.c).high) != INF and found.c:
+            # A power whose exponent is not a number is smaller than one whose exponent is.
+            return Growth(ZERO, rate, tidy(degree + highest + HALF))
+        return Growth(exp(self.value(u)), rate, degree)
 
     def _of_atom(self, atom: Atom) -> Growth:
         if atom in (self.x, self.log):
@@ -213,7 +228,7 @@ class _Asymptotics:
             if found.against(FINITE) == POS and sign(found.c) in (NEG, POS):
                 end = pi() * HALF if atom.data == "atan" else ONE
                 return Growth(end if sign(found.c) == POS else -end)
-        if self._is_continuous(atom) and all(
+        if is_continuous(atom, self.x) and all(
             self.growth(a).against(FINITE) != POS for a in atom.args
         ):
             return Growth(BUILDERS[atom.kind](atom, [], [self.value(arg) for arg in atom.args]))
@@ -221,12 +236,14 @@ class _Asymptotics:
             return BOUNDED
         raise GiveUp(f"no rule for the limit of a {atom.kind}")
 
-    def _is_continuous(self, atom: Atom) -> bool:
-        if atom.kind != "call":
-            return atom.kind == "fn" and atom.data in ("sin", "cos", "atan", "erf")
-        params = atom.data.symbol.params
-        moving = [i for i, arg in enumerate(atom.args) if self.x in arg.inside]
-        return all(i < len(params) and params[i].domain == REALS for i in moving)
+
+def is_continuous(atom: Atom, x: Atom) -> bool:
+    """Whether it is a function that is continuous on the whole line in the arguments that hold x."""
+    if atom.kind != "call":
+        return atom.kind == "fn" and atom.data in ("sin", "cos", "atan", "erf")
+    params = atom.data.symbol.params
+    moving = [i for i, arg in enumerate(atom.args) if x in arg.inside]
+    return all(i < len(params) and params[i].domain == REALS for i in moving)
 
 
 @builds("limit")

@@ -1,6 +1,6 @@
 """Expectations that are left standing.
 
-An atom of kind `mean` binds a world in a monomial. Its data names the law and the conditions, and
+An atom of kind `mean` binds a world in its first argument. Its data names the law and the conditions, and
 its other arguments are the values that these depend on.
 """
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from fractions import Fraction
 
 from derive.prove.normal.budget import GiveUp, spend
@@ -152,12 +153,19 @@ def log(p: Poly) -> Poly:
 
 def _log_of_factor(base: Poly) -> Poly:
     atom = base.atom
-    if atom is None or atom.kind not in ("exp", "abs", "flip", "test"):
-        if atom is None and base.number is None:
-            base = base.oriented()[1]
-        return intern("log", args=(base,)).poly
-    use("logarithms")
-    return atom.args[0] if atom.kind == "exp" else log(atom.args[0]) if atom.kind == "abs" else ZERO
+    if atom is not None and atom.kind in LOGS:
+        use("logarithms")
+        return LOGS[atom.kind](atom)
+    return intern("log", args=(base.oriented()[1],)).poly
+
+
+# The logarithm of the size of each kind of atom that has a simpler one.
+LOGS: dict[str, Callable[[Atom], Poly]] = {
+    "exp": lambda atom: atom.args[0],
+    "abs": lambda atom: log(atom.args[0]),
+    "flip": lambda _: ZERO,
+    "test": lambda _: ZERO,
+}
 
 
 def exp(p: Poly) -> Poly:

@@ -42,7 +42,7 @@ def closed_form(x: Atom, m: Monomial) -> Poly | None:
     """The sum over x, where each factor contains x."""
     tests, core = split_tests(m)
     degree = dict(core).get(x, 0)
-    growth = tuple(f for f in core if _is_geometric(f[0], x))
+    growth = tuple(f for f in core if is_geometric(f[0], x))
     rest = [f for f in core if f not in growth and f[0] != x]
     if type(degree) is not int or not -1 <= degree <= MAX_DEGREE:
         return None
@@ -96,7 +96,7 @@ def _tightest(bounds: list[Poly], side: int) -> list[tuple[Poly, Poly]]:
     ]
 
 
-def _is_geometric(atom: Atom, x: Atom) -> bool:
+def is_geometric(atom: Atom, x: Atom) -> bool:
     """Whether it is a number that is not zero, to the power x."""
     if atom.kind not in ("exp", "flip") or (atom.kind == "flip" and x in atom.args[0].inside):
         return False
@@ -242,7 +242,7 @@ def _directions(atom: Atom, moving: list[Atom]) -> list[dict[Atom, object]]:
 
 def _exponent(atom: Atom, moving: list[Atom]) -> Atom | None:
     own = [x for x in moving if x in atom.inside]
-    return own[0] if len(own) == 1 and _is_geometric(atom, own[0]) else None
+    return own[0] if len(own) == 1 and is_geometric(atom, own[0]) else None
 
 
 def _decays(rates: dict[Poly, dict], rows: list, moving: list[Atom]) -> bool:
@@ -300,7 +300,7 @@ def _is_finitely_many(atom: Atom, moving: list[Atom]) -> bool:
     is_range = space.integer and space.low is not None and space.high is not None
     if space.abstract is not None or space.values or is_range:
         return True
-    if atom.kind in ("random", "opaque", "recursive", "mean"):
+    if atom.kind in ("random", "opaque", "recursive", "mean", "series"):
         return False
     if any(x.space == INTEGER for x in atom.bound) and any(
         not a.inside.isdisjoint(atom.bound) and not a.inside.isdisjoint(moving)

@@ -35,6 +35,7 @@ from derive.prove.normal.poly import (
     Number,
     Poly,
     Space,
+    add,
     is_whole,
     raised,
 )
@@ -182,7 +183,16 @@ def is_defined(atom: Atom, exponent: Number = 1) -> bool:
         return atom.data == "factorial" and has_sign(atom.args[0], GE)
     if atom.kind == "chain" and not has_sign(atom.args[2], GE):
         return False
-    if atom.kind in ("power", "limit", "integral", "opaque", "recursive", "max", "argmax"):
+    if atom.kind in (
+        "power",
+        "limit",
+        "integral",
+        "series",
+        "opaque",
+        "recursive",
+        "max",
+        "argmax",
+    ):
         return atom.kind in ("max", "argmax") and atom.args[1] == ONE and is_total(atom.args[0])
     return all(map(is_total, atom.args))
 
@@ -308,6 +318,8 @@ def _monomial_span(m: Monomial) -> Interval:
     if len(m) == 1 and m[0][1] == 1:
         return _atom_span(m[0][0])
     found = None
+    if len(exps := [atom.args[0] * e for atom, e in m if atom.kind == "exp"]) > 1:
+        found, m = _exp_of(add(exps)), tuple(factor for factor in m if factor[0].kind != "exp")
     for atom, e in m:
         own = span(atom.poly).power(e)
         if e != 1 and own.signs == GE and has_sign(atom.poly, NE):
@@ -340,8 +352,8 @@ def _log_span(atom: Atom) -> Interval:
     return REALS if size.is_empty else size.through(arb.log, {0: -INF, 1: 0, INF: INF})
 
 
-def _exp_span(atom: Atom) -> Interval:
-    found = span(atom.args[0]).through(arb.exp, {-INF: 0, 0: 1, INF: INF})
+def _exp_of(p: Poly) -> Interval:
+    found = span(p).through(arb.exp, {-INF: 0, 0: 1, INF: INF})
     return found.meet(with_signs(POS))
 
 
@@ -401,7 +413,7 @@ _SPANS: dict[str, Callable[[Atom], Interval]] = {
     "group": lambda atom: span(atom.args[0]).meet(with_signs(sign(atom.args[0]))),
     "abs": lambda atom: _size(atom.args[0]),
     "log": _log_span,
-    "exp": _exp_span,
+    "exp": lambda atom: _exp_of(atom.args[0]),
     "fn": _function_span,
     "sum": _sum_span,
     "max": _extreme_span,

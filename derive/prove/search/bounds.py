@@ -6,11 +6,13 @@ from collections.abc import Iterator
 
 from derive.prove.normal.binding import opened, substitute
 from derive.prove.normal.intervals import INF, NIL
-from derive.prove.normal.poly import ONE, ZERO, Atom, Poly, add, constant, of, raised, ratio
+from derive.prove.normal.poly import ONE, ZERO, Atom, Number, Poly, add, constant, of, raised, ratio
 from derive.prove.normal.regions import is_member
 from derive.prove.normal.scalars import divide, exp
-from derive.prove.normal.signs import GE, LE, NE, has_sign, is_total, span
-from derive.prove.normal.state import current
+from derive.prove.normal.signs import GE, LE, NE, has_sign, is_total, plain_test, span
+from derive.prove.normal.state import current, intern, tests_in
+from derive.prove.normal.sums import total
+from derive.prove.search.rewrites import reachable
 
 Bound = tuple[str, Poly]
 
@@ -60,11 +62,68 @@ def below_maxima(p: Poly) -> Iterator[Bound]:
     for atom, coefficient in linear_in(p, "max"):
         if has_sign(coefficient, GE):
             (x,), (body, guard) = opened(atom)
-            for element in sorted(p.inside, reverse=True):
-                if element.kind != "test" and not element.loose and is_member(element.poly, x):
-                    if has_sign(substitute(guard, {x: element.poly}), NE):
-                        gap = substitute(body, {x: element.poly}) - atom.poly
-                        yield "maximum", p + coefficient * gap
+            for element in _elements(p, x):
+                if has_sign(substitute(guard, {x: element.poly}), NE):
+                    gap = substitute(body, {x: element.poly}) - atom.poly
+                    yield "maximum", p + coefficient * gap
+
+
+def below_their_maxima(p: Poly) -> list[Atom]:
+    """The same as tests to assume, for the maxima that are not terms of p."""
+    tests = []
+    for atom in reachable(p, "max"):
+        (x,), (body, guard) = opened(atom)
+        if guard == ONE and atom not in p.atoms:
+            for element in _elements(p, x):
+                tests += tests_in(plain_test(atom.poly - substitute(body, {x: element.poly}), GE))
+    return tests
+
+
+def below_by_means(p: Poly) -> Iterator[Bound]:
+    """A maximum is at least the body's mean under any distribution."""
+    for atom, coefficient in linear_in(p, "max"):
+        (x,), (body, guard) = opened(atom)
+        if guard != ONE or x.space.abstract is None or not has_sign(coefficient, GE):
+            continue
+        laws = [a for a in sorted(p.inside) if a.kind == "call" and a.data.outcomes == (x.space,)]
+        for law in dict.fromkeys(
+            intern("call", a.data, (x.poly, *a.args[1:]), space=a.space) for a in laws
+        ):
+            if not law.loose and not any(law.data.orders):
+                yield "maximum", p + coefficient * (total([x], law.poly * body) - atom.poly)
+
+
+def one_term(p: Poly) -> Iterator[Bound]:
+    """A sum of terms that are not negative is at least any one of them."""
+    for atom, coefficient in linear_in(p, "sum"):
+        if len(atom.bound) == 1 and has_sign(coefficient, GE):
+            (x,), (body,) = opened(atom)
+            if has_sign(body, GE):
+                for element in _elements(p, x):
+                    yield (
+                        "sign of a sum",
+                        p + coefficient * (substitute(body, {x: element.poly}) - atom.poly),
+                    )
+
+
+def _elements(p: Poly, x: Atom) -> list[Atom]:
+    """What p mentions that x could stand for."""
+    atoms = sorted(p.inside, reverse=True)
+    return [a for a in atoms if a.kind != "test" and not a.loose and is_member(a.poly, x)]
+
+
+def exponentiated(p: Poly) -> Iterator[Bound]:
+    """Not a bound, but of the same sign: exp(p) - 1, which undoes the logarithms in p."""
+    if any(len(m) == 1 and m[0][0].kind == "log" and m[0][0].height for m in p.terms):
+        yield (
+            "monotone functions",
+            exp(add(q for q in p.parts() if _leads(q) > 0))
+            - exp(-add(q for q in p.parts() if _leads(q) < 0)),
+        )
+
+
+def _leads(term: Poly) -> Number:
+    return next(iter(term.terms.values()))
 
 
 def by_assumptions(p: Poly) -> Iterator[Bound]:
@@ -100,5 +159,13 @@ def completed_squares(p: Poly) -> Iterator[Bound]:
 
 
 def lower_bounds(p: Poly) -> Iterator[Bound]:
-    for rule in (below_maxima, tangents, completed_squares, by_assumptions):
+    for rule in (
+        below_by_means,
+        below_maxima,
+        tangents,
+        completed_squares,
+        by_assumptions,
+        one_term,
+        exponentiated,
+    ):
         yield from rule(p)

@@ -12,11 +12,11 @@ from derive.prove.normal.factors import numerator
 from derive.prove.normal.intervals import ANY, NEG, NIL, POS, mirrored
 from derive.prove.normal.poly import ONE, ZERO, Atom, Poly, of
 from derive.prove.normal.scalars import factored
-from derive.prove.normal.signs import GE, LE, NE, has_sign, plain_test, sign
-from derive.prove.normal.state import assuming, cache, current, tests_in, use
+from derive.prove.normal.signs import GE, LE, NE, has_sign, plain_test, sign, test
+from derive.prove.normal.state import assume, assuming, cache, current, tests_in, use
 from derive.prove.normal.sums import listed
-from derive.prove.search import rewrites
-from derive.prove.search.bounds import linear_in, lower_bounds, tangents
+from derive.prove.search import induction, rewrites
+from derive.prove.search.bounds import below_their_maxima, linear_in, lower_bounds, tangents
 from derive.prove.search.pointwise import Lifted, liftings
 from derive.prove.search.rewrites import reachable
 
@@ -69,10 +69,8 @@ class Search:
             if changed == p:
                 break
             p = changed
-        for atom in reachable(p, "test", "abs"):
-            test = atom if atom.kind == "test" else plain_test(atom.args[0], GE).atom
-            if test is not None and atom.kind == "test" or test not in current().assumed:
-                return self._by_test(p, test, signs, depth)  # type: ignore[arg-type]
+        if (undecided := _undecided(p, signs)) is not None:
+            return self._by_test(p, undecided, signs, depth)
         for atom in reachable(p, "var", "call", "random"):
             values = listed(atom.space)
             if (
@@ -87,7 +85,10 @@ class Search:
                 )
         # Short proofs are tried first, since a wrong turn is costly.
         depths = range(depth) if depth == DEPTH else range(depth)[-1:]
-        return any(attempt(route) for d in depths for route in self._routes(p, signs, d))
+        return any(attempt(partial(self._by_routes, p, signs, d)) for d in depths)
+
+    def _by_routes(self, p: Poly, signs: int, depth: int) -> bool:
+        return any(map(attempt, self._routes(p, signs, depth)))
 
     def _by_test(self, p: Poly, atom: Atom, signs: int, depth: int) -> bool:
         use("cases")
@@ -115,14 +116,21 @@ class Search:
                 t for form in forms if sign(form) == NIL for t in tests_in(plain_test(form, NIL))
             ]
             with assuming(exact):
-                return self.shows(Substitution(values, everywhere=True)(p), signs, depth)
+                return not _reconsidered(values) or self.shows(
+                    Substitution(values, everywhere=True)(p), signs, depth
+                )
 
     def _routes(self, p: Poly, signs: int, depth: int) -> Iterator[Callable[[], bool]]:
         for atom in reachable(p, "recursive"):
             yield partial(self._unfolding, p, atom, signs, depth)
         for left, right in _look_alikes(p):
             yield partial(self._by_congruence, p, left, right, signs, depth)
+        if signs != POS and not depth:
+            for obligations in induction.on_integers(p):
+                yield partial(self._by_induction, obligations, signs)
         if signs == NIL:
+            if depth and reachable(p, "recursive"):
+                yield partial(self._along_recursion, p, depth)
             if reachable(p, "max"):
                 yield lambda: all(self.shows(p, side, depth + 1) for side in (GE, LE))
         else:
@@ -132,11 +140,12 @@ class Search:
                     return
             for rule, bound in lower_bounds(p):
                 yield partial(self._by, rule, bound, signs, depth)
-        for q in dict.fromkeys((p, _without_denominators(p))):
-            for lifted in liftings(q):
-                yield partial(self._by, "point by point", lifted.body, signs, depth)
-                if signs != NIL:
-                    yield partial(self._by_bound_inside, lifted, signs)
+        if (cleared := _without_denominators(p)) != p:
+            yield partial(self.shows, cleared, signs, depth + 1)
+        for lifted in liftings(p):
+            yield partial(self._pointwise, lifted, signs, depth)
+            if signs != NIL:
+                yield partial(self._by_bound_inside, lifted, signs)
 
     def _by(self, rule: str, p: Poly, signs: int, depth: int) -> bool:
         use(rule)
@@ -144,6 +153,18 @@ class Search:
 
     def _unfolding(self, p: Poly, atom: Atom, signs: int, depth: int) -> bool:
         return self.shows(substitute(p, {atom: self.unfold(atom)}), signs, depth)
+
+    def _along_recursion(self, p: Poly, depth: int) -> bool:
+        step = induction.on_recursion(p, self.unfold)
+        return step is not None and self._by("induction", step, NIL, depth)
+
+    def _by_induction(self, obligations: list[induction.Obligation], signs: int) -> bool:
+        use("induction")
+        return all(self._given(p, case, signs, 0, {}) for case, p in obligations)
+
+    def _pointwise(self, lifted: Lifted, signs: int, depth: int) -> bool:
+        with assuming(below_their_maxima(lifted.body) if signs != NIL else ()):
+            return self._by("point by point", lifted.body, signs, depth)
 
     def _by_bound_inside(self, lifted: Lifted, signs: int) -> bool:
         def summed(rule: str, bound: Poly) -> bool:
@@ -169,6 +190,32 @@ class Search:
         _, (body, guard) = opened(atom)
         with assuming(tests_in(guard)):
             return self.shows(substitute(p, {atom: body}), signs, depth)
+
+
+def _undecided(p: Poly, signs: int) -> Atom | None:
+    """A test deep in p, or the sign under an absolute value in p or in an assumption about it."""
+    atoms = reachable(p, "test", "abs")
+    if signs != NIL:
+        about = [a.args[0] for a in sorted(current().assumed) if not a.inside.isdisjoint(p.atoms)]
+        atoms += [atom for form in about for atom in reachable(form, "abs")]
+    for atom in atoms:
+        if atom.kind == "test":
+            return atom
+        if not has_sign(atom.args[0], GE) and not has_sign(atom.args[0], LE):
+            return plain_test(atom.args[0], GE).atom
+    return None
+
+
+def _reconsidered(values: dict[Atom, Poly]) -> bool:
+    """Assume again what mentions a case that is now decided. False if that is a contradiction."""
+    for atom in sorted(current().assumed):
+        form = atom.args[0]
+        if any(inner in values or inner.kind in ("test", "abs") for inner in form.inside):
+            guard = test(Substitution(values, everywhere=True)(form), atom.data)
+            if not guard:
+                return False
+            assume(guard)
+    return True
 
 
 def _is_evident(p: Poly, signs: int) -> bool:
@@ -220,4 +267,6 @@ _REWRITES = (
     rewrites.by_factorials,
     rewrites.by_last_outcome,
     rewrites.by_argmax,
+    rewrites.by_series,
+    rewrites.by_powers,
 )

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import itertools
+
 from derive.prove.normal.binding import Substitution, in_order, opened, rename, substitute
 from derive.prove.normal.binding import bound_variable as named
 from derive.prove.normal.extremes import maximum, product
 from derive.prove.normal.intervals import NIL
 from derive.prove.normal.poly import INTEGER, ONE, Atom, Poly, add, multiply, of
 from derive.prove.normal.regions import conjunction, split_tests
-from derive.prove.normal.scalars import divide, function
+from derive.prove.normal.scalars import divide, function, general_power
 from derive.prove.normal.signs import GE, NE, has_sign, negation, sign
 from derive.prove.normal.state import assuming, cache, current, fresh, intern, tests_in, use
 from derive.prove.normal.sums import flattened, listed, total
@@ -184,6 +186,38 @@ def by_factorials(p: Poly) -> Poly:
                 rising = multiply(n + k for k in range(1, gap + 1))
                 return substitute(p, {atom: function("factorial", n) * rising})
     return p
+
+
+def by_series(p: Poly) -> Poly:
+    """Take the first terms off a series, so that it starts where another one does."""
+    atoms = reachable(p, "series")
+    for atom, other in itertools.permutations(atoms, 2):
+        first, gap = atom.args[1], (other.args[1] - atom.args[1]).number
+        if atom.args[0] == other.args[0] and type(gap) is int and 0 < gap <= 12:
+            (x,), (body, _) = opened(atom)
+            head = add(substitute(body, {x: first + k}) for k in range(gap))
+            return substitute(p, {atom: head + other.poly})
+    return p
+
+
+def by_powers(p: Poly) -> Poly:
+    """b^x b^y = b^(x + y), for a base of any sign."""
+    terms = []
+    for m, c in p.terms.items():
+        base = next((atom.args[0] for atom, _ in m if atom.kind == "power"), None)
+        own = [
+            f
+            for f in m
+            if type(f[1]) is int and base in (f[0].poly, *f[0].args[: f[0].kind == "power"])
+        ]
+        if base is None or not own or any(e < 0 for atom, e in own if atom.kind == "power"):
+            terms.append(of(m) * c)
+            continue
+        exponent = add(atom.args[1] * e if atom.poly != base else ONE * e for atom, e in own)
+        terms.append(of(f for f in m if f not in own) * general_power(base, exponent) * c)
+    if (merged := add(terms)) != p:
+        use("powers")
+    return merged
 
 
 def by_argmax(p: Poly) -> Poly:

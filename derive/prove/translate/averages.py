@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from derive.prove.normal import scalars
+from derive.prove.normal.binding import bind
 from derive.prove.normal.budget import GiveUp
 from derive.prove.normal.intervals import NIL, POS
 from derive.prove.normal.means import standing_mean
@@ -36,8 +37,17 @@ from derive.prove.translate.translator import (
     reads,
     variables_among,
 )
-from derive.terms import Law, Random, Term
+from derive.terms import Law, Random, Term, lower
 from derive.terms.term import EVENTS
+
+
+@reads("variance")
+def _variance(reader: Translator, term: Term, scope: Scope) -> Poly:
+    if not reader.standing:
+        return reader.value(lower(term), scope)
+    x, *given = term.args
+    deviation = x - Term("expect", term.args, term.data)
+    return reader.value(Term("expect", (deviation**2, *given), term.data), scope)
 
 
 @reads("expect")
@@ -50,7 +60,10 @@ def _expectation(reader: Translator, term: Term, scope: Scope) -> Poly:
         law = term.data, tuple(conditions), tuple(variables_among(symbols))
         with local_to(inner.world):
             value = reader.value(body, inner)
-        return standing_mean(law, inner.world, value, context)
+        if scope.world != reader.top.world or inner.world not in value.inside:
+            return standing_mean(law, inner.world, value, context)
+        # Left in one piece, a square stays a square.
+        return bind("mean", law, [inner.world], [value, *context]).poly
     network, seen, event = Paths(Laws(reader, term, inner)), [], ONE
     with local_to(inner.world):
         for given in conditions:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from derive.prove.normal import scalars
 from derive.prove.normal.binding import bind
 from derive.prove.normal.budget import GiveUp
+from derive.prove.normal.endless import series
 from derive.prove.normal.expectations import supported
 from derive.prove.normal.extremes import argmax, maximum, product
 from derive.prove.normal.integrals import between, integral
-from derive.prove.normal.limits import growing, limit
 from derive.prove.normal.poly import (
     ONE,
     ZERO,
@@ -17,7 +17,6 @@ from derive.prove.normal.poly import (
     add,
     multiply,
 )
-from derive.prove.normal.signs import GE, plain_test
 from derive.prove.normal.state import (
     assuming,
     builds,
@@ -70,16 +69,12 @@ def _sum(reader: Translator, term: Term, scope: Scope) -> Poly:
         return _integral(reader, term, scope)
     x, guard = member(space)
     with local_to(x) if guard == ONE else assuming(tests_in(guard)):
-        body = guard * _summand(reader, term, scope.bind({variable: x.poly}))
+        body = _summand(reader, term, scope.bind({variable: x.poly}))
     if is_finite(term.args[1]):
-        return total([x], body)
-    try:
-        return converging_total([x], body)
-    except GiveUp:
-        if space.low is None:
-            raise
-    last = growing(integer=True)
-    return limit(last, total([x], body * plain_test(last.poly - x.poly, GE)))
+        return total([x], guard * body)
+    if space.low is None or space.high is not None:
+        return converging_total([x], guard * body)
+    return series(x, body, space.low)
 
 
 @reads("integral")

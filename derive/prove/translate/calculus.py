@@ -8,7 +8,7 @@ from derive.prove.normal import scalars
 from derive.prove.normal.binding import substitute
 from derive.prove.normal.budget import GiveUp
 from derive.prove.normal.derivatives import derivative
-from derive.prove.normal.intervals import INF
+from derive.prove.normal.intervals import INF, NIL
 from derive.prove.normal.limits import growing, limit
 from derive.prove.normal.poly import (
     ZERO,
@@ -69,11 +69,18 @@ def _derivative(reader: Translator, term: Term, scope: Scope) -> Poly:
     if isinstance(symbol, Random) and any(part.op in AVERAGES for part in body.walk()):
         raise GiveUp("a derivative by a variable that is averaged out")
     with local_to(x):
-        slope = derivative(reader.value(body, scope.bind({symbol: moved})), x)
+        value = reader.value(body, scope.bind({symbol: moved}))
+        slope = derivative(value, x)
         needed = [atom for atom in sorted(current().assumed) if x in atom.inside]
     for atom in needed:
         reader.need(substitute(atom.args[0], {x: here}), atom.data)
-    return substitute(slope, {x: here})
+    result = substitute(slope, {x: here})
+    if any(atom.kind in ("test", "abs") and x in atom.inside for atom in value.inside):
+        y = fresh(scalars.MOVING, _around(-here))
+        with assuming():
+            from_left = -derivative(substitute(value, {x: -y.poly}), y)
+        reader.need(result - substitute(from_left, {y: -here}), NIL)
+    return result
 
 
 def _around(p: Poly) -> Space:

@@ -90,9 +90,7 @@ def _cases(reader: Translator, term: Term, scope: Scope) -> Poly:
         return reader.value(term.args[0], scope)
     asked, chosen, *rest = term.args
     branches = (True, chosen), (False, term.with_args(tuple(rest)))
-    return add(
-        [reader.guarded(condition(reader, asked, scope, w), b, scope) for w, b in branches]
-    )
+    return add([reader.guarded(condition(reader, asked, scope, w), b, scope) for w, b in branches])
 
 
 def row_or_self(term: Term) -> Term:
