@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, permutations
 
 from derive.read.fixes import pieces
 from derive.read.fixes.pieces import (
@@ -24,28 +24,36 @@ from derive.read.fixes.vocabulary import GAMMA, Vocabulary
 from derive.read.meaning.trees import EMPTY, factors, head, is_constant, scripts
 from derive.read.syntax import Node
 
+_NO_NUMBERS = {*"saijkt", "\\tau", "\\pi", "\\theta"}
+
 # A term's units after a change, with its cost.
 Rows = Iterator[tuple[float, list[Node]]]
 
 
-def edits(side: Node, vocabulary: Vocabulary) -> Iterator[Edit]:
-    for expression in pieces.expressions(side):
+def edits(root: Node, side: int, vocabulary: Vocabulary) -> Iterator[Edit]:
+    for expression in pieces.expressions(root):
         if expression.role == "index":
-            yield from _signs(expression) if len(expression.terms) > 1 else _argument(expression)
+            yield from _index(expression)
             continue
         yield from _signs(expression)
         yield from _regrouped(expression)
+        yield from _enclosed(expression)
         for at, term in enumerate(expression.terms):
             row = pieces.units(term)
-            for cost, new in (*_units(row, vocabulary), *_varying(row, expression, vocabulary)):
+            varying = _varying(row, expression, side, vocabulary)
+            for cost, new in (*_units(row, side, vocabulary), *varying):
                 yield expression.with_units(cost, at, new)
             yield from _unbracketed(expression, at, row)
 
 
-def _argument(expression: Expression) -> Iterator[Edit]:
+def _index(expression: Expression) -> Iterator[Edit]:
     """A lone letter in brackets may be a number after all, as in `\\exp(x)` or `E[X]`."""
-    node = expression.node
-    if head(node) and head(node) not in "saijkt":
+    node, own = expression.node, expression.terms
+    for at in range(1, len(own)):
+        yield expression.with_term(1.6, at, negated(own[at]))
+    if len(own) == 2 and own[1].text == "-" and own[1].children[0].kind != "number":
+        yield expression.with_terms(1.6, [negated(term) for term in own[::-1]])
+    if head(node) and head(node).lower() not in _NO_NUMBERS:
         yield expression.with_terms(2.4, [signed("-", node)])
         yield Edit(3.1, node, raised(node, number(2)))
 
@@ -79,7 +87,7 @@ def _regrouped(expression: Expression) -> Iterator[Edit]:
     if len(own) < 2:
         return
     for at, term in enumerate(own):
-        yield expression.with_term(2.7, at)
+        yield expression.with_term(2.9, at)
         row = pieces.units(term)
         for end in dict.fromkeys((at + 2, len(own))) if at + 1 < len(own) else ():
             for cut in range(1, len(row)):
@@ -89,6 +97,29 @@ def _regrouped(expression: Expression) -> Iterator[Edit]:
         if at + 1 < len(own):
             joined = signed(term.text, times([*row, own[at + 1].children[0]]))
             yield expression.with_terms(3.0, [*own[:at], joined, *own[at + 2 :]])
+
+
+def _enclosed(expression: Expression) -> Iterator[Edit]:
+    """A power, a root or a reciprocal that belongs to the whole sum."""
+    node, own = expression.node, expression.terms
+    if len(own) < 2:
+        return
+    body = own[-1].children[0]
+    exponent = scripts(body)[2]
+    if is_constant(exponent):
+        bases = [
+            signed(term.text, raised(term.children[0], EMPTY))
+            if scripts(term.children[0])[2] == exponent
+            else term
+            for term in own
+        ]
+        yield Edit(2.5, node, raised(bracketed(total(bases)), exponent))
+    if body.kind == "root":
+        radicand = total([*own[:-1], signed(own[-1].text, times([body.children[0]]))])
+        yield Edit(2.8, node, Node("root", "", (radicand, body.children[1])))
+    if expression.role == "value":
+        yield Edit(3.0, node, raised(bracketed(node), signed("-", number(1))))
+        yield Edit(3.3, node, raised(bracketed(node), number(2)))
 
 
 def _unbracketed(expression: Expression, at: int, row: list[Node]) -> Iterator[Edit]:
@@ -124,17 +155,23 @@ def _power_of_term(term: Node, exponent: Node) -> Node:
     return term if body == number(1) else signed(term.text, raised(base, exponent))
 
 
-def _units(row: list[Node], vocabulary: Vocabulary) -> Rows:
+def _units(row: list[Node], side: int, vocabulary: Vocabulary) -> Rows:
     for at, unit in enumerate(row):
         before, after = row[:at], row[at + 1 :]
         if unit.kind == "operator":
             if unit.text in "*/":
                 yield 2.6, [*before, Node("operator", "/" if unit.text == "*" else "*"), *after]
             continue
-        if len(row) > 1 and (after or not is_operator(unit)):
-            yield 2.0 if head(unit) not in pieces.BINDING else 3.4, before + after
+        if len(row) > 1 and (after or not (is_operator(unit) or is_operator(before[-1]))):
+            cost = 3.4 if head(unit) in pieces.BINDING else 2.4 if is_operator(unit) else 2.0
+            yield cost + 0.7 * (vocabulary.surplus(unit, side) <= 0), before + after
+        is_copied = unit.kind != "name" and vocabulary.surplus(unit, side) <= 0
         for cost, new in _unit(unit, vocabulary, is_alone=len(row) == 1):
-            yield cost, [*before, new, *after]
+            yield cost + 0.7 * is_copied, [*before, new, *after]
+        for operator in vocabulary.operators:
+            is_lost = vocabulary.surplus(operator, side) < 0 and operator not in row
+            if is_lost and head(operator) not in ("", "d", "\\partial", *pieces.LOGARITHMS):
+                yield 2.3 if head(operator) == "\\nabla" else 3.2, [*before, operator, unit, *after]
         if is_operator(unit) and after and scripts(after[-1])[2] != EMPTY:
             inner = times([unit, *after[:-1], raised(after[-1], EMPTY)])
             yield 2.5, [*before, raised(bracketed(inner), scripts(after[-1])[2])]
@@ -151,6 +188,8 @@ def _unit(unit: Node, vocabulary: Vocabulary, is_alone: bool) -> Iterator[tuple[
     name = head(function[0]) if function else head(unit)
     if name in pieces.LOGARITHMS and scripts(factors(unit)[0])[2] != EMPTY:
         yield 2.2, times([raised(factors(unit)[0], EMPTY), *factors(unit)[1:]])
+    if unit.kind == "number" and unit.text.isdigit() and 0 < (value := int(unit.text)) < 100:
+        yield from ((2.4, number(near)) for near in (value * 2, value // 2) if near)
     if is_operator(unit) or unit.kind == "number":
         return
     if exponent == EMPTY:
@@ -175,6 +214,8 @@ def _unit(unit: Node, vocabulary: Vocabulary, is_alone: bool) -> Iterator[tuple[
         )
         yield 3.0, times([top, bottom])
         yield 2.4, bracketed(top) if top.kind in ("sum", "signed") else top
+        if top != number(1) and len(factors(top)) == 1:
+            yield 2.5, fraction(number(1), bottom)
     elif not is_constant(unit):
         yield 3.1, fraction(number(1), unit)
     if unit.kind == "root":
@@ -183,18 +224,15 @@ def _unit(unit: Node, vocabulary: Vocabulary, is_alone: bool) -> Iterator[tuple[
             bracketed(unit.children[0]) if unit.children[0].kind == "sum" else unit.children[0],
         )
     if function and function[0].kind == "word" and name not in pieces.AVERAGING:
-        yield 2.1 if name in pieces.LOGARITHMS else 3.2, last
-    for operator in vocabulary.operators:
-        if head(operator) == "\\nabla":
-            yield 2.7, times([operator, unit])
-    written = (factors(part)[0] for part in (*vocabulary.operators, *vocabulary.factors))
-    logarithm = next((part for part in written if part.text in pieces.LOGARITHMS), None)
+        yield 2.4 if name in pieces.LOGARITHMS else 3.2, last
+    logarithm = vocabulary.logarithm
     if name not in pieces.LOGARITHMS:
         yield 4.4 if logarithm is None else 2.3, times([logarithm or Node("word", "log"), unit])
     for other in vocabulary.factors if function else ():
-        if other != unit and len(factors(other)) == 2:
+        if other != unit and len(factors(other)) == 2 and name not in pieces.AVERAGING:
             is_related = head(factors(other)[0]) == name or factors(other)[1] == last
-            yield 3.2 if is_related else 4.5, other
+            if pieces.size(other) <= pieces.size(unit) + 4:
+                yield 3.2 if is_related else 4.5, other
 
 
 def _moved_powers(
@@ -210,7 +248,7 @@ def _moved_powers(
         yield 2.3, raised(times([*function, plain]), inner)
 
 
-def _varying(row: list[Node], expression: Expression, vocabulary: Vocabulary) -> Rows:
+def _varying(row: list[Node], expression: Expression, side: int, vocabulary: Vocabulary) -> Rows:
     """A missing factor that varies along a sum or an expectation, so that no ratio can name it."""
     binders = [at for at, unit in enumerate(row) if head(unit) and pieces.bound_by(unit)]
     at = binders[-1] + 1 if binders else 0
@@ -219,9 +257,18 @@ def _varying(row: list[Node], expression: Expression, vocabulary: Vocabulary) ->
         return
     for factor in vocabulary.factors:
         is_random = ANY_LETTER in bound and factor != GAMMA
-        if factor not in row and (is_random or pieces.letters(factor) & bound):
-            yield 3.9 if len(factors(factor)) > 1 else 4.3, [*row[:at], factor, *row[at:]]
+        if is_random or pieces.letters(factor) & bound:
+            cost = 3.3 if factor.kind in ("product", "fraction") else 4.0
+            is_lost = vocabulary.surplus(factor, side) < 0
+            is_last = factor.kind == "name" and not any(map(is_operator, row[at:]))
+            new = [*row, factor] if is_last else [*row[:at], factor, *row[at:]]
+            yield (2.6 if is_lost else cost) + pieces.size(factor) / 50, new
+    calls = [factors(factor) for factor in vocabulary.factors if len(factors(factor)) == 2]
+    for top, bottom in permutations(calls, 2) if ANY_LETTER in bound else ():
+        is_called = top[0].kind != "word" != bottom[0].kind
+        if is_called and top[1] == bottom[1] and times(bottom) not in row:
+            yield 3.5, [*row[:at], fraction(times(top), times(bottom)), *row[at:]]
     if GAMMA in vocabulary.factors:
-        for time in vocabulary.letters:
+        for time in vocabulary.places:
             if head(time) in bound and head(time) in "tkhl":
                 yield 3.0, [*row[:at], raised(GAMMA, time), *row[at:]]

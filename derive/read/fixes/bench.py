@@ -15,16 +15,21 @@ from derive.evaluate.compare import INSTANCE_WORK
 from derive.evaluate.facts import meet
 from derive.evaluate.scope import TOP
 from derive.evaluate.tensor import Row, Value
+from derive.read.fixes.pieces import size
+from derive.read.fixes.vocabulary import GAMMA
 from derive.read.meaning import arrays
 from derive.read.meaning.steps import Claim, read_claim
 from derive.read.syntax import Node
-from derive.terms import Term
+from derive.terms import Term, Variable
+from derive.terms.rewrite import substitute
 
 # Work is counted in the evaluator's units. Reading one node takes about as long as three.
-SEARCH_WORK, NODE_WORK = 60_000, 3
+SEARCH_WORK, NODE_WORK = 100_000, 3
 # The levels of the instances beside the counterexample, at which coincidences are rare.
 _LEVELS = (2, 3, 2, 3, 4, 2, 3, 4)
 _OTHERS = 2
+# An edited bound must somewhere come this close, or it was only loosened until it held.
+_TIGHT = 0.2
 
 Found = TypeVar("Found")
 
@@ -44,24 +49,28 @@ class Bench:
         self.step, self.work = reading.step, 0
         self._reader, self._findings = reading.reader, reading.reader.findings
         self._written = self._reader.read(claim.left), self._reader.read(claim.right)
-        self._evaluators: list[Evaluator] = []
+        self._free = self.step.left.free | self.step.right.free
+        self._variables = {s.name: s() for s in self._free if isinstance(s, Variable)}
+        # Each with the most work that an edited side may take.
+        self._evaluators: list[tuple[Evaluator, int]] = []
         # For each instance, the values of the two sides as written.
         self.values: list[tuple[arb, arb]] = []
         self._take(counterexample.seed, counterexample.level)
         for count, level in enumerate(_LEVELS, 1):
-            if len(self.values) <= _OTHERS and self.work < SEARCH_WORK // 8:
+            if len(self.values) <= _OTHERS and self.work < SEARCH_WORK // 6:
                 self._take(counterexample.seed + count, level)
 
     def _take(self, seed: int, level: int) -> None:
         instance = Instance(seed, level)
         if not guarded(lambda: meet(instance, self.step.facts, INSTANCE_WORK)):
             return
-        self._evaluators.append(Evaluator(instance))
-        left, right = (self.value(side, -1) for side in (self.step.left, self.step.right))
-        if left is None or right is None:
-            self._evaluators.pop()
-        else:
-            self.values.append((left, right))
+        evaluator = Evaluator(instance, budget=SEARCH_WORK // 2)
+        sides = self.step.left, self.step.right
+        values = guarded(lambda: [_number(evaluator.value(side)) for side in sides])
+        self.work += evaluator.work
+        if values and all(value.is_finite() for value in values):
+            self._evaluators.append((evaluator, 2 * evaluator.work + 1000))
+            self.values.append((values[0], values[1]))
 
     @property
     def is_spent(self) -> bool:
@@ -69,37 +78,52 @@ class Bench:
 
     def read(self, node: Node, side: int) -> Term | None:
         """The term that a node would be on one side. A single pass finds out nothing new."""
-        self.work += NODE_WORK * sum(1 for _ in node.walk())
+        self.work += NODE_WORK * size(node)
         facts = {topic: dict(found) for topic, found in self._findings.facts.items()}
         self._reader.findings = replace(self._findings, facts=defaultdict(dict, facts))
 
         def term() -> Term:
             sides = list(self._written)
             sides[side] = self._reader.read(node)
-            return arrays.components(*sides)[side]
+            found = arrays.components(*sides)[side]
+            # The entry at which vectors are compared is a new variable at every reading.
+            twins = {
+                s: self._variables[s.name]
+                for s in found.free - self._free
+                if s.name in self._variables
+            }
+            return substitute(found, {s: v for s, v in twins.items() if isinstance(s, Variable)})
 
         return guarded(term)
 
     def value(self, term: Term, at: int, scope: Scope = TOP) -> arb | None:
         """The term's value in one of the instances, if it has one."""
-        evaluator = self._evaluators[at]
+        evaluator, allowance = self._evaluators[at]
         before = evaluator.work
-        evaluator.budget = before + SEARCH_WORK // 3
+        evaluator.budget = before + allowance
         value = guarded(lambda: _number(evaluator.value(term, scope)))
         self.work += evaluator.work - before
         return value if value is not None and value.is_finite() else None
 
-    def passes(self, node: Node, side: int) -> bool:
-        """Whether the step holds with this side, wherever it is defined, and is nowhere slack."""
+    def is_closed(self, term: Term) -> bool:
+        """Whether it brings in no variable, as an index that has slipped out of its sum would."""
+        new = term.free - self._free
+        return not any(isinstance(symbol, Variable) and symbol.name != GAMMA.text for symbol in new)
+
+    def slack(self, node: Node, side: int) -> float | None:
+        """How far apart the sides are with this one, from 0 to 1. None if the step then fails."""
         term = self.read(node, side)
+        if term is None or not self.is_closed(term):
+            return None
         gaps = []
-        for at, values in enumerate(self.values) if term is not None else ():
+        for at, values in enumerate(self.values):
             if (value := self.value(term, at)) is not None:
                 left, right = (values[0], value) if side else (value, values[1])
                 gaps.append(_gap(left, right))
                 if not _meets(self.step.relation, gaps[-1]):
-                    return False
-        return 2 * len(gaps) >= len(self.values) > 0 and min(map(abs, gaps)) < 0.2
+                    return None
+        is_tight = 2 * len(gaps) >= len(self.values) > 0 and min(map(abs, gaps)) < _TIGHT
+        return sum(map(abs, gaps)) / len(gaps) if is_tight else None
 
 
 def _number(value: Value) -> arb:

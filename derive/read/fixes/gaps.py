@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, partial
-from itertools import combinations, product
+from itertools import combinations, product, takewhile
 from typing import NamedTuple
 
 from flint import arb
@@ -28,7 +28,7 @@ from derive.terms import Term, Variable, as_term
 # The hole is read as a number that nobody writes, so it takes no part in what the letters mean.
 _MARK = 7_919_104_729
 _HOLE = Variable("hole")
-_CONSTANT, _FACTOR, _TERM = 2.05, 2.5, 3.4
+_CONSTANT, _MULTIPLE, _FACTOR, _TERM = 2.05, 2.35, 2.5, 3.4
 _MAX_MATCHES = 3
 
 
@@ -38,8 +38,9 @@ class Monomial(NamedTuple):
 
     @property
     def cost(self) -> float:
-        extras = (abs(self.coefficient) != 1) + (self.coefficient < 0)
-        return max(0, sum(0.6 + 0.4 * abs(power) for _, power in self.powers) + 0.7 * extras - 1)
+        size = abs(self.coefficient.numerator) * self.coefficient.denominator
+        parts = 0.7 * (size > 1) + sum(0.6 + 0.4 * abs(power) for _, power in self.powers)
+        return max(0, parts - 1) + 0.7 * (self.coefficient < 0) + 0.5 * math.log10(max(1, size / 6))
 
 
 class Probe(NamedTuple):
@@ -58,14 +59,18 @@ class Gaps:
             if expression.role == "index":
                 continue
             solve = partial(self._solve, root, side)
-            for at, term in enumerate(expression.terms):
-                row = pieces.units(term)
-                is_literal = len(row) == 1 and row[0].kind == "number"
+            for at in range(len(expression.terms)):
                 if expression.role != "part" or len(expression.terms) > 1:
-                    cost = _CONSTANT if is_literal or _has_coefficient(row) else _FACTOR
-                    yield Probe(cost, partial(self._factor, solve, expression, at, cost))
-            if expression.role != "exponent" or len(expression.terms) > 1:
+                    yield self._scaling(solve, expression, at)
+            if expression.node is root and root.kind == "sum":
+                whole = Expression(root, "value", expression.bound, is_one_term=True)
+                yield self._scaling(solve, whole, 0)
+            if expression.node is root or len(expression.terms) > 1:
                 yield Probe(_TERM, partial(self._term, solve, expression))
+
+    def _scaling(self, solve: Callable[..., list[float]], expression: Expression, at: int) -> Probe:
+        cost = _CONSTANT if _has_coefficient(pieces.units(expression.terms[at])) else _MULTIPLE
+        return Probe(cost, partial(self._factor, solve, expression, at, cost))
 
     def _factor(
         self, solve: Callable[..., list[float]], expression: Expression, at: int, cost: float
@@ -75,6 +80,8 @@ class Gaps:
             return
         holed = expression.with_units(0, at, [number(_MARK), Node("operator", "*"), *row])
         for found in self._matches(solve(holed, 1)):
+            if expression.role == "exponent" and any(pieces.size(f) > 3 for f, _ in found.powers):
+                continue
             term = expression.terms[at]
             new = signed(term.text, _multiplied(row, found))
             own = cost if not found.powers else _FACTOR
@@ -115,24 +122,18 @@ class Gaps:
     def _known(self) -> list[tuple[Node, list[float]]]:
         """Each factor that has a value of its own in every instance."""
         bench, known = self._bench, []
-        free = bench.step.left.free | bench.step.right.free
         for factor in self._vocabulary.factors:
-            term = bench.read(factor, 1)
-            if (
-                term is not None
-                and not term.randoms - bench.step.left.randoms - bench.step.right.randoms
-            ):
-                values = [bench.value(term, at) for at in range(len(bench.values))]
-                is_own = term.free <= free or not term.args
-                if is_own and all(
-                    value is not None and 1e-60 < abs(value) < 1e60 for value in values
-                ):
-                    known.append((factor, [float(value or 0) for value in values]))
+            is_reciprocal = factor.kind == "fraction" and factor.children[0] == number(1)
+            term = None if is_reciprocal else bench.read(factor, 1)
+            if term is not None and bench.is_closed(term):
+                found = (float(bench.value(term, at) or 0) for at in range(len(bench.values)))
+                if len(values := list(takewhile(_is_moderate, found))) == len(bench.values):
+                    known.append((factor, values))
         return known
 
     def _matches(self, wanted: Sequence[float]) -> list[Monomial]:
         """The simplest products of a small fraction and one or two factors with these values."""
-        if not wanted or not all(1e-60 < abs(value) < 1e60 for value in wanted):
+        if not wanted or not all(map(_is_moderate, wanted)):
             return []
         if (constant := _constant(wanted, 1000)) is not None:
             return [Monomial(constant, ())]
@@ -161,6 +162,10 @@ def rounded(side: Node, value: arb) -> Node | None:
         return None
     written = f"{abs(float(value)):.{len(digits.text.partition('.')[2])}f}"
     return pieces.total([signed("-" if value < 0 else "+", Node("number", written))])
+
+
+def _is_moderate(value: float) -> bool:
+    return 1e-60 < abs(value) < 1e60
 
 
 def _letters(node: Node) -> list[Node]:
@@ -201,7 +206,9 @@ def _constant(values: Sequence[float], largest: int) -> Fraction | None:
 
 def _has_coefficient(row: list[Node]) -> bool:
     parts = row[0].children if row[0].kind == "fraction" else row[:1]
-    return any(factors(part)[0].kind == "number" and part != number(1) for part in parts)
+    return any(
+        factors(part)[0].kind == "number" and part != number(1) for part in parts
+    ) or row == [number(1)]
 
 
 def _multiplied(row: list[Node], monomial: Monomial) -> Node:

@@ -31,7 +31,7 @@ def hypotheses(reader: Reader, counterexample: Instance) -> Iterator[Hypothesis]
     for group in groups:
         if not any(set(group) <= known for known in context.independent):
             apart = replace(context, independent=(*context.independent, frozenset(group)))
-            yield Hypothesis(2.45, f"{_listed(group)} are independent", apart)
+            yield Hypothesis(3.0, f"{_listed(group)} are independent", apart)
     for label in randoms:
         yield Hypothesis(4.8, f"{label} has mean 0", context.with_kind([label], "centred"))
     mentioned = findings.all("mentions")
@@ -51,7 +51,11 @@ def hypotheses(reader: Reader, counterexample: Instance) -> Iterator[Hypothesis]
                 label: replace(context.ranges.get(label, Range()), low=low) for label in group
             }
             text = _listed([f"{label} {sign} 0" for label in group])
-            yield Hypothesis(1.5, text, replace(context, ranges={**context.ranges, **ranges}))
+            yield Hypothesis(
+                3.5 if set(group) & set(randoms) else 1.5,
+                text,
+                replace(context, ranges={**context.ranges, **ranges}),
+            )
 
 
 def _listed(items: Sequence[str]) -> str:

@@ -28,7 +28,9 @@ def with_fixes(
             following = entries[at + 1].outcome.trial if is_shared else None
             is_elsewhere = entry.left_block.source is not entry.block.source
             spares_left = is_shared or is_elsewhere or id(entry.link.left) in confirmed
-            mistake = Mistake(entry, following, spares_left, conventions)
+            around = (*entries[max(0, at - 2) : at], *entries[at + 1 : at + 2])
+            nearby = [other.link.right for other in around]
+            mistake = Mistake(entry, following, spares_left, conventions, nearby)
             repair = guarded(partial(suggest, mistake, macros, seed))
         yield _repaired(result, repair) if repair and result.verdict == "refuted" else result
 

@@ -34,10 +34,12 @@ class Expression:
     node: Node
     role: Role
     bound: frozenset[str]
+    # A sum that is taken as a single term, in brackets.
+    is_one_term: bool = False
 
     @property
     def terms(self) -> list[Node]:
-        return terms(self.node)
+        return [signed("+", bracketed(self.node))] if self.is_one_term else terms(self.node)
 
     def with_terms(self, cost: float, new: Sequence[Node]) -> Edit:
         return Edit(cost, self.node, total(new))
@@ -141,6 +143,10 @@ def is_operator(unit: Node) -> bool:
     )
 
 
+def size(node: Node) -> int:
+    return sum(1 for _ in node.walk())
+
+
 def letters(node: Node) -> set[str]:
     return {part.text for part in node.walk() if part.kind == "name"}
 
@@ -158,9 +164,7 @@ def expressions(
     """The node and every expression inside it, outermost first."""
     if node.kind in _COLLECTIONS:
         for child in node.children[1:] if node.kind == "relation" else node.children:
-            yield from expressions(
-                child, "value" if bare(child).kind == "product" else "index", bound
-            )
+            yield from expressions(child, _role(child, role), bound)
     elif node.kind != "empty":
         yield Expression(node, role, bound)
         for term in terms(node):
@@ -186,11 +190,16 @@ def _within(factor: Node, role: Role, bound: frozenset[str]) -> Iterator[Express
             yield from expressions(child, "part", bound)
     elif factor.kind in ("group", "root", "factorial", "binomial"):
         for child in factor.children:
-            is_plain = bool(head(child)) and not is_constant(scripts(child)[2])
-            is_index = role == "index" or is_plain or factor.kind in ("factorial", "binomial")
-            yield from expressions(child, "index" if is_index else "value", bound)
+            is_count = factor.kind in ("factorial", "binomial")
+            yield from expressions(child, _role(child, "index" if is_count else role), bound)
     elif factor.kind in _COLLECTIONS:
         yield from expressions(factor, role, bound)
+
+
+def _role(content: Node, outer: Role) -> Role:
+    """What stands in brackets is a value, unless it is a lone name or part of an index."""
+    is_name = bool(head(content)) and not is_constant(scripts(content)[2])
+    return "index" if outer == "index" or is_name else "value"
 
 
 def is_title(superscript: Node) -> bool:
@@ -217,4 +226,6 @@ def applied(node: Node, edit: Edit) -> Node:
 def _rebuilt(node: Node, children: list[Node]) -> Node:
     if all(new is old for new, old in zip(children, node.children, strict=True)):
         return node
+    if node.kind == "script" and head(node) not in BINDING and children[2] == number(1):
+        return raised(Node("script", "", (*children,)), EMPTY)
     return Node(node.kind, node.text, (*children,), node.start, node.end)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import heapq
 import itertools
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from derive.evaluate import Evidence
 from derive.evaluate.compare import SEVERAL
-from derive.read.discourse.trials import Trial
+from derive.read.discourse.trials import Trial, try_readings
 from derive.read.discourse.walk import Entry
 from derive.read.fixes import algebra, gaps, pieces, symbols
 from derive.read.fixes.bench import SEARCH_WORK, Bench, guarded
@@ -27,7 +27,7 @@ from derive.results import Fix, Span
 # Beyond this many nodes on a side, the edits are too many even to list.
 MAX_NODES = 400
 LEFT, RIGHT = 0, 1
-_CONFIRMATION_WORK = SEARCH_WORK // 30
+_CONFIRMATION_WORK = SEARCH_WORK // 60
 _REVERSED = str.maketrans(
     {"<": ">", ">": "<", "l": "g", "g": "l", "≤": "≥", "≥": "≤", "⩽": "⩾", "⩾": "⩽"}
 )
@@ -44,14 +44,14 @@ class Mistake:
     # An edit on the left would break a true link, or lie in another cell.
     spares_left: bool
     conventions: Mapping[str, str]
+    # The lines just before and after it.
+    nearby: Sequence[Node]
 
 
 def suggest(mistake: Mistake, macros: Macros, seed: int) -> Repair | None:
     trial = mistake.entry.outcome.trial
     assert trial is not None and trial.failure is not None
-    if any(
-        sum(1 for _ in side.walk()) > MAX_NODES for side in (trial.claim.left, trial.claim.right)
-    ):
+    if max(map(pieces.size, (trial.claim.left, trial.claim.right))) > MAX_NODES:
         return None
     own = dict(trial.failure.answers)
     for answers in ({**mistake.conventions, **own}, own):
@@ -81,7 +81,9 @@ class _Search:
         self._manuscripts = Manuscript(entry.left_block, macros), Manuscript(entry.block, macros)
         self._queue: list[tuple[float, int, Callable[[], Repair | None]]] = []
         self._order = itertools.count()
-        self._seen: set[tuple[int, Node]] = set()
+        # A line that copies another is no fix, though two short ones may agree by chance.
+        lines = (*self._sides, *(line for line in mistake.nearby if pieces.size(line) > 8))
+        self._seen = {(side, inside(line)) for side in (LEFT, RIGHT) for line in lines}
 
     def run(self) -> Repair | None:
         self._plan()
@@ -95,12 +97,14 @@ class _Search:
 
     def _plan(self) -> None:
         claim = self._claim
-        vocabulary = Vocabulary.of(claim)
+        vocabulary = Vocabulary(claim, self._bench.step, self._mistake.nearby)
         guide = gaps.Gaps(self._bench, vocabulary)
         for side, handicap in self._suspects():
             root = self._sides[side]
-            self._propose(side, handicap, symbols.edits(root, vocabulary))
-            self._propose(side, handicap, algebra.edits(root, vocabulary))
+            shared = vocabulary.shared(root, side)
+            edits = (*symbols.edits(root, vocabulary), *algebra.edits(root, side, vocabulary))
+            weighed = (edit._replace(cost=edit.cost + (id(edit.old) in shared)) for edit in edits)
+            self._propose(side, handicap, weighed)
             for cost, probe in guide.probes(root, side) if claim.relation in "=~" else ():
                 self._later(cost + handicap, partial(self._propose, side, handicap, probe()))
         if (decimal := gaps.rounded(claim.right, self._refutation[1])) is not None:
@@ -119,7 +123,7 @@ class _Search:
         """
         yield RIGHT, 0
         if not self._mistake.spares_left:
-            yield LEFT, 0.7 if is_constant(self._claim.right) else 1.6
+            yield LEFT, 0.7 if is_constant(self._claim.right) else 2.2
 
     def _signs(self) -> Iterator[tuple[float, str]]:
         """Other relation signs. Where one side only rearranges the other, `=` may hide a bound."""
@@ -131,45 +135,56 @@ class _Search:
             yield 0.5, written[:at].translate(_REVERSED) + written[at:]
             if "=" not in claim.relation:
                 yield 0.4, "\\le" if claim.relation == "<" else "\\ge"
-        elif claim.relation == "=" and _is_rearranged(claim.left, claim.right):
-            yield from ((4.1, "\\le"), (4.1, "\\ge"))
+        elif claim.relation == "=" and (cost := _hidden_bound(claim.left, claim.right)):
+            yield from ((cost, "\\le"), (cost, "\\ge"))
 
     def _propose(self, side: int, handicap: float, edits: Iterator[Edit]) -> None:
-        # Any edit that loosens a bound enough makes it hold, so only the likeliest count.
+        # Any edit that loosens a bound enough makes it hold, so only the likelier ones count.
         is_bound = self._claim.relation not in "=~"
         for edit in edits:
-            if not is_bound or edit.cost < 2.5:
-                self._later(edit.cost + handicap + is_bound, partial(self._screen, side, edit))
+            if not is_bound or edit.cost < 3:
+                cost = edit.cost + handicap + is_bound
+                self._later(cost, partial(self._screen, side, edit, cost))
 
-    def _screen(self, side: int, edit: Edit) -> Repair | None:
+    def _screen(self, side: int, edit: Edit, cost: float) -> None:
         new = pieces.applied(self._sides[side], edit)
-        if (side, new) in self._seen or inside(new) in map(inside, self._sides):
-            return None
-        self._seen.add((side, new))
-        if not self._bench.passes(new, side) or self._is_empty(side, new):
-            return None
-        return self._confirm_side(side, new)
+        if (side, inside(new)) in self._seen:
+            return
+        self._seen.add((side, inside(new)))
+        slack = self._bench.slack(new, side)
+        if slack is not None and not self._is_empty(side, new):
+            self._later(cost + 5 * slack if slack else 0, partial(self._confirm_side, side, new))
 
     def _is_empty(self, side: int, new: Node) -> bool:
-        """Whether the edit makes something cancel, or makes a side zero by taking a letter away."""
+        """Whether the edit makes something cancel, or makes a side zero by changing its symbols."""
         old = self._sides[side]
         is_zero = all(values[1 - side].contains(0) for values in self._bench.values)
-        if is_zero and not is_constant(new) and not pieces.letters(old) <= pieces.letters(new):
-            return True
+        if is_zero and not is_constant(new):
+            known = [part for root in self._sides for part in root.walk()]
+            is_foreign = any(
+                head(part) and part not in known and not pieces.is_operator(part)
+                for part in new.walk()
+            )
+            if is_foreign or not pieces.letters(old) <= pieces.letters(new):
+                return True
         return _cancellations(new) > _cancellations(old)
 
     def _confirm_side(self, side: int, new: Node) -> Repair | None:
         old, manuscript = self._sides[side], self._manuscripts[side]
+        tried = {None, *self._sides}
         for patch in itertools.islice(manuscript.patches(old, new), 5):
-            self._bench.work += _CONFIRMATION_WORK // 10
-            if (reread := manuscript.reread(patch, old)) is not None:
+            self._bench.work += len(manuscript.block.text)
+            if (reread := manuscript.reread(patch, old)) not in tried and reread is not None:
+                tried.add(reread)
                 sides = (self._claim.left, reread) if side else (reread, self._claim.right)
-                claims = [replace(self._claim, left=sides[0], right=sides[1])]
-                if following := self._mistake.following:
-                    claims.append(replace(following.claim, left=reread))
-                if all(map(self._holds, claims)):
+                claim = replace(self._claim, left=sides[0], right=sides[1])
+                if self._holds(claim) and self._mends_next(reread):
                     return manuscript.fix(patch, old)
         return None
+
+    def _mends_next(self, line: Node) -> bool:
+        trial = self._mistake.following
+        return trial is None or try_readings(replace(trial.claim, left=line), self._seed).holds
 
     def _confirm_sign(self, text: str) -> Repair | None:
         sign, manuscript = self._mistake.entry.link.sign, self._manuscripts[RIGHT]
@@ -190,17 +205,17 @@ class _Search:
         if reading.step is None:
             return False
         evidence = Evidence(reading.step, self._seed).run()
+        self._bench.work += evidence.work
         return not evidence.failure and evidence.agreed >= (1 if evidence.closed else SEVERAL - 1)
 
 
-def _is_rearranged(left: Node, right: Node) -> bool:
-    """Whether both sides have the same letters, round something that bends, as in Jensen's."""
-    bends = any(
-        head(part) in ("max", "min", "log", "ln", "exp") or part.text in ("||", "‖‖")
-        for side in (left, right)
-        for part in side.walk()
-    )
-    return bends and pieces.letters(left) == pieces.letters(right)
+def _hidden_bound(left: Node, right: Node) -> float | None:
+    """The cost of `=` for `≤`: a maximum or a norm has moved, or a function has, as in Jensen's."""
+    own = [{part.text for part in side.walk()} for side in (left, right)]
+    if own[0] & own[1] & {"max", "min", "||", "‖‖"}:
+        return 2.9
+    is_bent = bool(own[0] & own[1] & {"log", "ln", "exp"})
+    return 4.1 if is_bent and pieces.letters(left) == pieces.letters(right) != set() else None
 
 
 def _cancellations(side: Node) -> int:

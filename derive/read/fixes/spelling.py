@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from derive.read.document import Block
 from derive.read.fixes import pieces
+from derive.read.meaning.trees import factors
 from derive.read.parse import Macros, parse, show
 from derive.read.syntax import Chain, Node
 from derive.results import Fix, Span
@@ -18,6 +19,8 @@ from derive.results import Fix, Span
 _TOKEN = re.compile(r"\\[a-zA-Z]+|[^\\]")
 _ESCAPABLE = re.compile(r"\\(?=[a-zA-Z])|\\.|.", re.DOTALL)
 _COMMAND_AT_END = re.compile(r"\\[a-zA-Z]+$")
+# Marks a quoted bracket, which needs no space before it.
+_TIGHT = "\0"
 _TAKES_BRACES = ("script", "fraction", "binomial", "root")
 # The longest text that is quoted around an edit, to show where it stands.
 _CONTEXT = 30
@@ -39,10 +42,11 @@ class Manuscript:
 
     def patches(self, old: Node, new: Node, parent: Node | None = None) -> Iterator[Patch]:
         """Ways to write the change, narrowest first. Macros may spoil the narrow ones."""
-        if old.kind == new.kind == "signed" and old.children[0] is new.children[0]:
-            start, end = self._range(old)[0], self._range(old.children[0])[0]
-            if end > start and not (new.text == "+" and _is_first(old, parent)):
-                yield Patch(start, start + 1, new.text)
+        (_, body), (after, same) = _sign(old), _sign(new)
+        if body is same:
+            yield self._resigned(
+                old, body, after if after == "-" or not _is_first(old, parent) else ""
+            )
         elif _is_same_shape(old, new):
             changed = [
                 pair
@@ -54,6 +58,14 @@ class Manuscript:
         elif old.kind == new.kind and old.kind in ("sum", "product"):
             yield self._middle(old, new)
         yield Patch(*self._range(old), self._child(old, new, parent))
+
+    def _resigned(self, old: Node, body: Node, sign: str) -> Patch:
+        """Only the sign changes. One that comes or goes takes the next factor with it."""
+        start = self._range(old)[0]
+        if sign and start < self._range(body)[0]:
+            return Patch(start, start + 1, sign)
+        first = self.block.text[self._range(body)[0] : (end := self._range(factors(body)[0])[1])]
+        return Patch(start, end, sign + first)
 
     def _middle(self, old: Node, new: Node) -> Patch:
         """The terms or factors that differ, with a neighbour if some were only added or dropped."""
@@ -75,7 +87,8 @@ class Manuscript:
         if new.kind == "signed" and parent is not None and parent.kind == "sum":
             operand = text.removeprefix(new.text).lstrip()
             is_first = _is_first(old, parent)
-            text = new.text * (new.text != "+") + operand if is_first else f"{new.text} {operand}"
+            gap = " " * (self.block.text[start - 1].isspace() and not is_first)
+            text = operand if is_first and new.text == "+" else new.text + gap + operand
         before, after = self.block.text[:start].rstrip(), self.block.text[end:].lstrip()
         is_argument = parent is not None and parent.kind in _TAKES_BRACES
         is_base = parent is not None and parent.kind == "script" and parent.children[0] is old
@@ -105,14 +118,14 @@ class Manuscript:
 
     def _text(self, node: Node) -> str:
         """LaTeX in which every part that the author has written is spelled the author's way."""
-        return show(self._quoted(node))
+        return show(self._quoted(node)).replace(" " + _TIGHT, "").replace(_TIGHT, "")
 
     def _quoted(self, node: Node) -> Node:
         if node.kind not in ("sum", "signed") and (own := self._spellings.get(node)) is not None:
             text = self.block.text[slice(*self._range(own))]
             chains = self._parsed(text, 0)
             if len(chains) == 1 and chains[0].sides == (node,):
-                return Node("name", text)
+                return Node("name", _TIGHT * (node.kind == "group") + text)
         return Node(node.kind, node.text, tuple(map(self._quoted, node.children)))
 
     @cached_property
@@ -156,16 +169,14 @@ class Manuscript:
     def fix(self, patch: Patch, side: Node) -> tuple[Fix, Span]:
         """The patch in terms of the source, and the span of the text that `reads` stands for."""
         text, replacement = self.block.text, self._fitted(patch)
-        around = [
-            (start, end)
+        around = sorted(
+            (end - start, start, end)
             for start, end in map(self._range, _wholes(side))
-            if start <= patch.start and patch.end <= end
-        ]
-        short = [(start, end) for start, end in around if end - start <= _CONTEXT]
-        if short:
-            start, end = max(short, key=lambda found: found[1] - found[0])
-        else:
-            start, end = min(around, key=lambda found: found[1] - found[0], default=patch[:2])
+            if start <= patch.start and patch.end <= end and (start, end) != patch[:2]
+        )
+        short = [found for found in around if found[0] <= _CONTEXT]
+        nearest = [found for found in around[:1] if found[0] <= 3 * _CONTEXT]
+        start, end = (short or nearest)[-1][1:] if nearest else patch[:2]
         reads = text[start : patch.start] + replacement + text[patch.end : end]
         escaped = _ESCAPABLE.sub(lambda match: self._escapes.get(match[0], match[0]), replacement)
         fix = Fix(self._span(patch.start, patch.end), escaped, reads=reads.strip())
@@ -205,6 +216,10 @@ def _wholes(side: Node) -> Iterator[Node]:
 def _is_same_shape(old: Node, new: Node) -> bool:
     is_alike = (old.kind, old.text, len(old.children)) == (new.kind, new.text, len(new.children))
     return is_alike and bool(old.children)
+
+
+def _sign(node: Node) -> tuple[str, Node]:
+    return (node.text, node.children[0]) if node.kind == "signed" else ("+", node)
 
 
 def _is_first(term: Node, parent: Node | None) -> bool:

@@ -8,9 +8,8 @@ from itertools import combinations
 
 from derive.read.fixes import pieces
 from derive.read.fixes.pieces import Edit, Expression, exchanged, number, signed
-from derive.read.fixes.vocabulary import Vocabulary
-from derive.read.meaning.derivatives import is_derivative
-from derive.read.meaning.names import INDEX_LETTERS
+from derive.read.fixes.vocabulary import Place, Vocabulary, occurrences
+from derive.read.meaning.names import INDEX_LETTERS, WEIGHTS
 from derive.read.meaning.trees import EMPTY, factors, head, items, letter, name_node, scripts
 from derive.read.syntax import Node
 
@@ -23,43 +22,38 @@ _LOOKALIKES = {
 
 
 def edits(side: Node, vocabulary: Vocabulary) -> Iterator[Edit]:
-    for node in _letters(side):
-        for other in vocabulary.letters:
-            if (cost := _confusion(node, other)) is not None:
-                yield Edit(cost, node, other)
+    for node, place in occurrences(side):
+        yield from (Edit(cost, node, other) for cost, other in _siblings(node, place, vocabulary))
     for node in side.walk():
         yield from _names(node, vocabulary)
         yield from _arguments(node)
+        yield from _conditions(node, vocabulary)
     for expression in pieces.expressions(side):
         yield from _throughout(expression, vocabulary)
         if expression.role in ("index", "exponent"):
             yield from _shifts(expression, vocabulary)
 
 
-def _letters(node: Node) -> Iterator[Node]:
-    """Each letter with its primes, apart from those that a sum or a derivative introduces."""
-    if node.kind in ("name", "prime"):
-        if not pieces.is_operator(node):
-            yield node
-    elif not (node.kind == "fraction" and is_derivative(node)):
-        is_binder = node.kind == "script" and head(node) in pieces.BINDING
-        for at, child in enumerate(node.children):
-            if is_binder and at == 1:
-                child = child.children[1] if child.kind == "relation" else EMPTY
-            yield from _letters(child)
+def _siblings(written: Node, place: Place, vocabulary: Vocabulary) -> Iterator[tuple[float, Node]]:
+    """The letters that may have been meant, each with how unlikely that is."""
+    for meant, places in vocabulary.places.items():
+        one, other = letter(written), letter(meant)
+        if written == meant or {one, other} & {"e", "*", "\\infty"}:
+            continue
+        if place == "binder" and "binder" in places:
+            continue
+        if one == other:
+            yield 1.7 if place == "binder" else 0.8, meant
+        elif {one, other} <= _COUNTING or _stem(one) == _stem(other):
+            yield 2.9 if place == "binder" else 1.9, meant
+        elif (one in WEIGHTS) != (other in WEIGHTS) and place == "script":
+            continue
+        elif place in places and place != "binder" and not {one, other} & _COUNTING:
+            yield 2.8 if _is_alike(one, other) else 3.8, meant
 
 
-def _confusion(written: Node, meant: Node) -> float | None:
-    """How unlikely it is that one letter was written for the other."""
-    one, other = letter(written), letter(meant)
-    if written == meant or {one, other} & {"e", "*", "\\infty"}:
-        return None
-    if one == other:
-        return 0.8
-    if _stem(one) == _stem(other) or {one, other} <= _COUNTING:
-        return 1.9
-    is_alike = one.startswith("\\") == other.startswith("\\") and one.isupper() == other.isupper()
-    return None if {one, other} & _COUNTING else 2.9 if is_alike else 4.6
+def _is_alike(one: str, other: str) -> bool:
+    return one.startswith("\\") == other.startswith("\\") and one.isupper() == other.isupper()
 
 
 def _stem(text: str) -> str:
@@ -74,7 +68,7 @@ def _names(node: Node, vocabulary: Vocabulary) -> Iterator[Edit]:
     base, sub, sup = node.children
     for other in (*vocabulary.scripted, base):
         if other != node and head(other) == head(node):
-            yield Edit(2.1, node, other)
+            yield Edit(3.3 if other is base else 2.1, node, other)
     if sub != EMPTY and sup != EMPTY:
         yield Edit(2.7, node, Node("script", "", (base, EMPTY, sup)))
     if sub.kind == "product" and len(sub.children) == 2:
@@ -102,37 +96,45 @@ def _arguments(node: Node) -> Iterator[Edit]:
         yield Edit(3.0, node, Node("list", node.text, (*rest,)) if len(rest) > 1 else rest[0])
 
 
+def _conditions(node: Node, vocabulary: Vocabulary) -> Iterator[Edit]:
+    """A condition that is missing after the bar."""
+    if node.kind == "given" and node.text == "|":
+        known = [item for child in node.children for item in items(child)]
+        for argument in vocabulary.arguments:
+            if argument not in known:
+                longer = Node("list", ",", (*items(node.children[1]), argument))
+                yield Edit(2.9, node.children[1], longer)
+
+
 def _throughout(expression: Expression, vocabulary: Vocabulary) -> Iterator[Edit]:
     """One slip made several times over: t for t' in a whole call, or y_1 and y_2 exchanged."""
     if expression.role == "index":
         return
     for at, term in enumerate(expression.terms):
         row = pieces.units(term)
-        for place, unit in enumerate(row):
-            repeated = [node for node, count in Counter(_letters(unit)).items() if count > 1]
-            for node in repeated:
-                for other in vocabulary.letters:
-                    if (cost := _confusion(node, other)) is not None and cost < 3:
-                        new = exchanged(unit, {node: other})
-                        yield expression.with_units(
-                            cost + 0.9, at, [*row[:place], new, *row[place + 1 :]]
-                        )
-    if expression.role == "value":
-        own = [
-            part for part in expression.node.walk() if head(part) and not pieces.is_operator(part)
-        ]
-        for one, other in combinations(list(dict.fromkeys(own))[:12], 2):
-            if one.kind == other.kind and (
-                head(one) == head(other) or _confusion(one, other) == 2.9
-            ):
-                new = exchanged(expression.node, {one: other, other: one})
-                yield Edit(2.6 if head(one) == head(other) else 4.2, expression.node, new)
+        calls = [(place, place + 1) for place in range(len(row)) if len(row) > 1]
+        for start, end in [*calls, (0, len(row))]:
+            found = Counter(pair for unit in row[start:end] for pair in occurrences(unit))
+            for node, place in (pair for pair, count in found.items() if count > 1):
+                for cost, other in _siblings(node, place, vocabulary):
+                    new = [exchanged(unit, {node: other}) for unit in row[start:end]]
+                    yield expression.with_units(cost + 0.9, at, [*row[:start], *new, *row[end:]])
+    if expression.role != "value":
+        return
+    own = dict(occurrences(expression.node))
+    scripted = [part for part in expression.node.walk() if part in vocabulary.scripted]
+    for one, other in combinations(list(dict.fromkeys([*scripted, *own]))[:16], 2):
+        is_namesake = head(one) == head(other) and (one in own) == (other in own)
+        is_peer = own.get(one) == own.get(other) is not None and _is_alike(head(one), head(other))
+        if is_namesake or is_peer:
+            new = exchanged(expression.node, {one: other, other: one})
+            yield Edit(2.6 if is_namesake else 3.7, expression.node, new)
 
 
 def _shifts(expression: Expression, vocabulary: Vocabulary) -> Iterator[Edit]:
     """An index, a limit or an exponent that is off by one, or by another index."""
     node, own = expression.node, expression.terms
-    counters = [other for other in vocabulary.letters if letter(other) in _COUNTING]
+    counters = [other for other in vocabulary.places if letter(other) in _COUNTING]
     if node.text == "\\infty":
         yield from (Edit(3.0, node, other) for other in counters)
         return
@@ -144,6 +146,8 @@ def _shifts(expression: Expression, vocabulary: Vocabulary) -> Iterator[Edit]:
     offset = int(own[-1].text.replace("±", "+").replace("∓", "-") + last.text) if has_offset else 0
     rest = own[:-1] if has_offset else own
     for step in (1, -1):
+        if expression.role == "exponent" and offset + step < 1 and not rest:
+            continue
         moved = signed("-" if offset + step < 0 else "+", number(abs(offset + step)))
         yield expression.with_terms(1.4, [*rest, moved] if offset + step or not rest else rest)
     if len(own) > 1:
