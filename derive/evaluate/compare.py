@@ -19,8 +19,8 @@ from derive.evaluate.tensor import Row, Value
 from derive.results import Counterexample
 from derive.terms import Definition, Random, Step, Term, lower
 
-# Work is counted in the evaluator's units, each about two microseconds.
-INSTANCE_WORK = 150_000
+# Work is counted in the evaluator's units, each a few microseconds.
+INSTANCE_WORK = 80_000
 STEP_WORK = 12_000
 MAX_ATTEMPTS = 600
 SEVERAL = 4
@@ -64,7 +64,7 @@ class Evidence:
         """Try instances until `wanted` agree or, without it, until the step's work is used up."""
         most = wanted or (300 if self._is_piecewise else 24)
         while self.agreed < most and self._attempts < self.patience:
-            allowance = STEP_WORK * (10 if self._is_piecewise else 1)
+            allowance = STEP_WORK * (6 if self._is_piecewise else 1)
             spent = allowance if self.agreed >= SEVERAL else 2 * INSTANCE_WORK
             hopeless = not self.agreed and self.work > STEP_WORK and self._attempts >= 8
             if self.failure or self.closed or self.work > spent or hopeless:

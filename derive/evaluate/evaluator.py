@@ -35,11 +35,12 @@ class Evaluator:
         self.work = 0
         self._axes = itertools.count()
         self._memo: dict[Hashable, tuple[Value, object]] = {}
+        self._tables: dict[Symbol, Callable[..., Value]] = {}
         self._constants = self if numbers is BALLS else Evaluator(instance)
 
     def value(self, term: Term, scope: Scope = TOP) -> Value:
         result = _RULES.get(term.op, Evaluator._abbreviation)(self, term, scope)
-        self.work += 3 + result.data.size // 12 if type(result) is Tensor else 1
+        self.work += 4 + result.data.size // 8 if type(result) is Tensor else 1
         if self.work > self.budget:
             raise TooMuchWork
         return result
@@ -108,9 +109,22 @@ class Evaluator:
             return self._defined(symbol, args, scope)
         if isinstance(symbol, Function):
             args = args + [x for on in symbol.depends for x in self._entries(on, scope)]
-        lookup = functools.partial(self.instance.lookup, symbol, self._constants.value)
-        self.charge(3 * math.prod(_sizes(args).values()))
-        return self.numbers.each(lookup, *args)
+        if symbol not in self._tables:
+            self._tables[symbol] = self._table(symbol)
+        return self.numbers.each(self._tables[symbol], *args)
+
+    def _table(self, symbol: Symbol) -> Callable[..., Value]:
+        """The instance's values for a symbol, each looked up once."""
+        known: dict[tuple[Hashable, ...], tuple[Value, object]] = {}
+
+        def entry(*args: Value) -> Value:
+            at = tuple([x if type(x) is int else (id(x),) for x in args])
+            if at not in known:
+                self.charge(5)
+                known[at] = self.instance.lookup(symbol, self._constants.value, *args), args
+            return known[at][0]
+
+        return entry
 
     def _entries(self, symbol: Symbol, scope: Scope) -> list[Value]:
         def read() -> list[Value]:
@@ -205,11 +219,6 @@ class Evaluator:
             return table(rows).inv(nonstop=True)[members.index(i), members.index(j)]
 
         return self.numbers.each(entry, matrix, *(self.value(i, scope) for i in term.args[2:]))
-
-
-def _sizes(values: list[Value]) -> dict[int, int]:
-    tensors = (value for value in values if type(value) is Tensor)
-    return {axis: size for t in tensors for axis, size in zip(t.axes, t.data.shape, strict=True)}
 
 
 def _position(positions: dict[Any, int]) -> Callable[[Value], int]:

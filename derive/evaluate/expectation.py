@@ -36,6 +36,7 @@ class Network:
         self._outcomes: dict[tuple[Random, tuple[int, ...]], Tensor] = {}
         # For each axis: its probabilities given its parents. Parents always have lower ranks.
         self.tables: dict[int, Tensor] = {}
+        self._densities: dict[Random, list[Term]] = {}
         self._ranks: dict[int, int] = {}
         self._joints: dict[frozenset[int], Value] = {frozenset(): 1}
 
@@ -46,7 +47,9 @@ class Network:
 
     def _add(self, random: Random, index: tuple[int, ...]) -> Tensor:
         evaluator, scope = self.evaluator, self.scope.bind_all(random.params, index)
-        densities = random.densities(self.law)
+        if random not in self._densities:
+            self._densities[random] = random.densities(self.law)
+        densities = self._densities[random]
         density = densities[0]
         if index and random.params[0].domain.op == "range":
             start = evaluator.value(random.params[0].domain.args[0], scope)
@@ -171,7 +174,7 @@ def _expect(evaluator: Evaluator, term: Term, scope: Scope) -> Value:
     depth = 0 if scope.world is None else scope.world.depth + 1
 
     def compute(fineness: int) -> tuple[Value, bool]:
-        hidden = term.hidden
+        hidden = evaluator.remember(("law of", term), frozenset(), scope, lambda: term.hidden)
         build = functools.partial(Network, evaluator, term.data, Scope(scope.only(hidden)))
         what = "network", term.data, depth, fineness
         network = evaluator.remember(what, hidden, scope, lambda: build(depth, fineness))

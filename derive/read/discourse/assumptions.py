@@ -148,7 +148,8 @@ def _plain(node: Node, context: Context, usage: Usage) -> list[str] | None:
     is_event = any(
         name.args and name.base in ("P", "Pr", "\\mathbb{P}", "H", "I", "D", "KL") for name in known
     )
-    return None if is_defined or is_event else [name.label for name in known]
+    is_value = usage.is_rl and any(name.policy or "*" in name.tags for name in known)
+    return None if is_defined or is_event or is_value else [name.label for name in known]
 
 
 def scene(chain: Chain, context: Context, usage: Usage) -> Context | None:
@@ -188,7 +189,20 @@ def _bounded(
     is_open = sign == "<"
     if is_constant(low) and (labels := _plain(high, context, usage)):
         return labels, Range(low=Bound(low, is_open))
-    if not is_constant(high):
+    family = subject(bare(low).children[0] if bare(low).text == "||" else low, usage)
+    limit = subject(high, usage)
+    is_capped = (
+        family is not None
+        and family.base not in ("p", "q", "P")
+        and bool(family.indices or family.args)
+    )
+    is_capped = (
+        is_capped
+        and limit is not None
+        and limit.is_plain
+        and limit.label not in context.definitions
+    )
+    if not is_constant(high) and not is_capped:
         return None
     if bare(low).text == "||" and (labels := _plain(bare(low).children[0], context, usage)):
         return labels, Range(Bound(Node("signed", "-", (high,)), is_open), Bound(high, is_open))
@@ -204,6 +218,8 @@ def _with_bounds(context: Context, labels: list[str], new: Range) -> Context:
         low, high = (new.low or old.low, new.high or old.high) if is_recent else (new.low, new.high)
         if low is None and label in ("\\gamma", "\\lambda", "p"):
             low = Bound(Node("number", "0"), True)
+        if high is not None and (cap := subject(high.value, Usage())) and cap.label not in ranges:
+            ranges[cap.label] = Range(Bound(Node("number", "0"), True))
         ranges[label] = Range(low, high, new.elements, context.paragraph)
     return replace(context, ranges=ranges)
 
@@ -256,6 +272,6 @@ def assume(context: Context, left: Node, sign: str, right: Node, usage: Usage) -
 def is_other_case(name: Name, clauses: list[Clause]) -> bool:
     """Whether no clause covers this case: R_2 after R_1, or the start of a recursion."""
     case = _case(name)
-    is_recursive = len(name.indices) == 2 and any(case)
+    is_recursive = name.is_span and any(case)
     is_recursive = is_recursive and not all(slot is None or is_constant(slot) for slot in case)
     return all(_case(c.name) != case and (any(_case(c.name)) or is_recursive) for c in clauses)

@@ -93,7 +93,7 @@ def _subject(text: str, cue: re.Match[str]) -> str:
             and len(gap.split()) <= 12
             and not re.search(r"\b(?:of|then)\b.*\bthe\b", gap)
         ):
-            return run[0]
+            return "\ue000" + run[0].rpartition("\ue000")[2] if gap.startswith(" is ") else run[0]
     return ""
 
 

@@ -82,6 +82,8 @@ def settle(link: Link, context: Context, usage: Usage, seed: int) -> Outcome:
     if relation not in SIGNS | {"~"}:
         return Outcome(context, obstacle=Unclear("this kind of relation is not checked", link.sign))
     if relation == "=" and link.setting.is_first and _is_update(name, left, right, context, usage):
+        if name is not None and _counts_up(name, right, usage):
+            context = assumptions.define(context, name, right)
         return Outcome(context, given="an update rule")
     if relation == "=" and _drops_constant(left, right):
         return Outcome(context, given="an equality up to a constant")
@@ -101,15 +103,19 @@ def settle(link: Link, context: Context, usage: Usage, seed: int) -> Outcome:
 
 
 def _confirmed(name: Name, link: Link, trial: Trial) -> Context:
-    """An equation that holds for a standard letter shows that the letter has that meaning."""
+    """An equation that holds for a name shows which meaning the name has."""
     context = trial.claim.context
     if name.base in ("\\sigma", "J") and name.label not in context.definitions:
-        return assumptions.define(context, name, link.right)
-    answers = {question.text: answer for question, answer in trial.attempts[-1].departures}
-    is_expectation = head(factors(link.right)[0]) in ("\\mathbb{E}", "E")
-    if CRITIC in answers and is_expectation and "define" in link.setting.roles:
-        return context.with_kind([name.label], "true value")
-    return context
+        return assumptions.define(context, name, link.right, roles=link.setting.roles)
+    clauses = context.definitions.get(name.label, ())
+    if clauses:
+        return context.with_clauses(name.label, (replace(c, is_explicit=True) for c in clauses))
+    if not any(head(part) in ("\\mathbb{E}", "E", "\\sum") for part in link.right.walk()):
+        return context
+    answers = {q.text: answer for q, answer in trial.attempts[-1].departures if not q.local}
+    if answers.pop(CRITIC, None) and head(factors(link.right)[0]) != "\\sum":
+        context = context.with_kind([name.label], "true value")
+    return replace(context, settled={**context.settled, **answers}) if name.policy else context
 
 
 def _failing(link: Link, name: Name | None, trial: Trial) -> Outcome | None:
@@ -256,6 +262,18 @@ def _is_update(name: Name | None, left: Node, right: Node, context: Context, usa
     )
 
 
+def _counts_up(name: Name, body: Node, usage: Usage) -> bool:
+    """Whether it gives each member of a sequence from the one before, and so defines it."""
+    earlier = [other.indices[0] for other in _uses(name, body, usage) if len(other.indices) == 1]
+    if len(name.indices) != 1 or name.bold or name.base in (THETA, "w") or len(set(earlier)) != 1:
+        return False
+    ends = [
+        bare(index).children[-1].text if bare(index).kind == "sum" else ""
+        for index in (*name.indices, earlier[0])
+    ]
+    return ends in (["+", ""], ["", "-"])
+
+
 def _drops_constant(left: Node, right: Node) -> bool:
     last = _summands(right)[-1]
     is_constant_term = head(last).lower().startswith("const") or (last.kind, last.text) == (
@@ -303,7 +321,11 @@ def _is_new(name: Name, trial: Trial, side: int = 0) -> bool:
         return False
     step = trial.attempts[0].reading.step
     if step is None:
-        return side == 0 and not _is_operator(name)
+        return (
+            side == 0
+            and not _is_operator(name)
+            and not claim.context.is_a(name.label, "true value")
+        )
     own, other = (step.left, step.right)[side], (step.right, step.left)[side]
     while own.op == "at":
         own = own.args[2]
@@ -324,12 +346,9 @@ def _is_operator(name: Name) -> bool:
     return is_about_events or (len(parts) == 2 and information.kind_of(*parts) is not None)
 
 
-def _mentions_itself(name: Name, node: Node, usage: Usage) -> bool:
+def _uses(name: Name, node: Node, usage: Usage) -> list[Name]:
     parts = (assumptions.subject(part, usage) for part in node.walk() if is_reference(part))
-    return any(
-        part and (part.label, len(part.indices)) == (name.label, len(name.indices))
-        for part in parts
-    )
+    return [p for p in parts if p and (p.label, len(p.indices)) == (name.label, len(name.indices))]
 
 
 def _defines(link: Link, name: Name, trial: Trial) -> bool:
@@ -348,14 +367,12 @@ def _defines(link: Link, name: Name, trial: Trial) -> bool:
     if _is_new(name, trial) or "given" in roles:
         return True
     clauses = [c for c in context.definitions.get(name.label, ()) if same_object(c.name, name)]
-    if _mentions_itself(name, link.right, usage) and not (
-        len(name.args) > 0 and name.base in "pPq"
-    ):
+    if _uses(name, link.right, usage) and not (len(name.args) > 0 and name.base in "pPq"):
         is_standard = usage.is_rl and name.base in _VALUE_LETTERS | {"G"} and len(name.indices) < 2
         is_iterate = (
             bool(name.indices) and name.base != "G" and letter(name.indices[0]) not in ("h", "t")
         )
-        is_base_case = all(is_constant(c.body) or len(name.indices) == 2 for c in clauses)
+        is_base_case = all(is_constant(c.body) or name.is_span for c in clauses)
         return bool(name.indices) and is_base_case and (not is_standard or is_iterate)
     if clauses and (not name.operands or name.operands == clauses[-1].name.operands):
         is_other_case = assumptions.is_other_case(name, clauses)
@@ -374,9 +391,7 @@ def _defines(link: Link, name: Name, trial: Trial) -> bool:
     is_circular = (
         sides is not None and sides[0].data in trial.attempts[0].reading.reader.unexplained
     )
-    if assumptions.is_builtin(name) or (
-        is_circular and not _mentions_itself(name, link.right, usage)
-    ):
+    if assumptions.is_builtin(name) or (is_circular and not _uses(name, link.right, usage)):
         return False
     if is_constant(link.right) and not _is_closed(trial):
         return True
@@ -406,11 +421,14 @@ def _is_density(name: Name, link: Link) -> bool:
 def _definition(link: Link, name: Name, context: Context, usage: Usage) -> Outcome:
     if "solve" in link.setting.roles or (context.is_solving and name.is_plain):
         return Outcome(context, given="an equation being solved")
-    if _mentions_itself(name, link.right, usage) and len(name.indices) == 1:
-        fact = assumptions.assume(context, link.left, "=", link.right, usage)
-        return Outcome(
-            replace(fact, unsettled=(*fact.unsettled[-12:], fact.facts[-1])), "a recurrence"
-        )
+    if (
+        name.indices
+        and _uses(name, link.right, usage)
+        and not name.is_span
+        and not _counts_up(name, link.right, usage)
+    ):
+        context = assumptions.assume(context, link.left, "=", link.right, usage)
+        return Outcome(_with_unsettled(context, link), "a recurrence")
     is_at_outcome = any(letter(scripts(arg)[1]) in ("T", "H") for arg in name.args)
     is_at_outcome |= usage.is_rl and name.policy is not None and bool(name.indices)
     if is_at_outcome and is_constant(link.right):

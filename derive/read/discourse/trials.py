@@ -13,7 +13,7 @@ from derive.read.meaning.steps import Claim, Reading, read_claim
 from derive.results import Result
 
 MAX_READINGS = 20
-CLAIM_WORK = 300_000
+CLAIM_WORK = 200_000
 MAX_DEPARTURES = 3
 
 

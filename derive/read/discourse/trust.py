@@ -153,7 +153,7 @@ def _unconstrained(attempt: Attempt, step: Step, setting: Setting) -> Unclear | 
         context.is_a(symbol.name, "arbitrary") for symbol in free
     ):
         return None
-    is_random = any(part.op in ("mean", "expect") for side in sides for part in side.walk())
+    is_random = any(isinstance(s, Random) or isinstance(s, Function) and s.outcomes for s in free)
     is_lopsided = not is_computed and not setting.is_chained and step.left.free != step.right.free
     is_zeroed = step.right == as_term(0) and step.relation == "=" and not is_random
     is_aside = not setting.is_prominent and not setting.is_chained

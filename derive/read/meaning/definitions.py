@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from derive.read.meaning import arrays, conditions, products, references, variables
 from derive.read.meaning.arrays import Array, Value
 from derive.read.meaning.context import Clause
-from derive.read.meaning.names import PI, THETA, Name, is_reference
-from derive.read.meaning.trees import Unclear, bare, head, letter, name_node, swap
+from derive.read.meaning.names import PI, THETA, Name, is_reference, kind
+from derive.read.meaning.trees import Unclear, bare, head, letter, mentions, name_node, swap
 from derive.read.parse import show
 from derive.read.syntax import Node
 from derive.terms import Definition, Term, Variable, as_term, substitute
@@ -31,6 +31,11 @@ def same_object(one: Name, other: Name) -> bool:
     shapes = [(len(name.indices), len(name.args), name.bar, name.bold) for name in (one, other)]
     counts = {len(name.operands) for name in (one, other)} - {0}
     if shapes[0] != shapes[1] or len(counts) > 1 or (other.operands and not one.operands):
+        return False
+    states = [
+        [kind(arg) == "s" for arg in name.args[:1] if is_reference(arg)] for name in (one, other)
+    ]
+    if one.policy is not None and all(states) and states[0] != states[1]:
         return False
     pairs = zip(map(letter, one.args), map(letter, other.args), strict=True)
     return one.base not in OVERLOADED or all(
@@ -90,6 +95,8 @@ def defined(reader: Reader, name: Name, clauses: list[Clause]) -> Value:
     if policy and first.policy and policy != first.policy:
         aliases[first.policy] = policy
     holder = variables.holder_of(name)
+    if name.args != first.args and THETA in map(letter, first.args):
+        reader.findings.note("other weights")
     if any(_is_vector(reader, node) for node in first.args):
         return _inlined(reader, name, clauses[-1])
     args = variables.arguments(reader, name, holder)
@@ -151,15 +158,24 @@ def _define(
         return _define_array(symbol, branches[-1][1])
     special = [(And(*tests), arrays.scalar(body)) for tests, body in branches if tests]
     others = [arrays.scalar(body) for tests, body in branches if not tests]
-    if len(last.indices) == 2 and others and any(p.data == symbol for p in others[-1].walk()):
-        # A recursion over a span ends when the span is empty, at a value that may be unstated.
-        if not special and any(head(part) in ("\\sum", "\\prod") for part in reader.claimed):
-            reader.doubt(f"nothing says where the recursion for {last.label} ends")
-        special.append((params[1]() <= params[0](), _elsewhere(reader, last, params)))
+    if others and any(part.data == symbol for part in others[-1].walk()):
+        special.append(
+            (_recursion_ends(reader, last, params, bool(special)), _elsewhere(reader, last, params))
+        )
     if special and not others:
         others = [_elsewhere(reader, last, params)]
     symbol.define(cases(*special, otherwise=others[-1]) if special else others[-1])
     return symbol, None
+
+
+def _recursion_ends(reader: Reader, name: Name, params: list[Variable], has_start: bool) -> Term:
+    """Where a recursion stops, at a value that the text may leave unstated."""
+    if not name.is_span:
+        starts = ("0", "1") if any(mentions(index, "t") for index in name.indices) else ("1", "0")
+        return params[0]() <= int(reader.choose(f"{name.label} starts at", *starts))
+    if not has_start and any(head(part) in ("\\sum", "\\prod") for part in reader.claimed):
+        reader.doubt(f"nothing says where the recursion for {name.label} ends")
+    return params[1]() <= params[0]()
 
 
 def _generic(name: Name) -> Node:

@@ -58,9 +58,9 @@ def law(reader: Reader, name: str, nodes: list[Node]) -> Law:
     parameters = [reader.number(node) for node in nodes]
     if len(parameters) != _LAWS[name].__code__.co_argcount:
         raise Unclear(f"the parameters of this {name} distribution are not understood")
-    if name == "normal" and parameters[1].op != "pow" and parameters[1].op != "num":
-        if reader.choose("a normal's second parameter", "variance", "deviation") == "deviation":
-            parameters[1] **= 2
+    is_unmarked = name == "normal" and parameters[1].op not in ("pow", "num")
+    if is_unmarked and reader.choose("a normal's second parameter", "variance", "width") == "width":
+        parameters[1] **= 2
     if name in ("uniform", "geometric", "exponential"):
         reader.notes[f"the {name} distribution has its usual support and parameters"] = None
     return _LAWS[name](*parameters)
@@ -68,7 +68,8 @@ def law(reader: Reader, name: str, nodes: list[Node]) -> Law:
 
 def named_law(reader: Reader, node: Node) -> Law | None:
     """The law that `Bern(p)` or `𝒩(· | μ, σ²)` stands for."""
-    first, *rest = factors(node)
+    clauses = reader.context.definitions.get(reader.name(node).label, ()) if head(node) else ()
+    first, *rest = factors(clauses[-1].body if clauses and not clauses[-1].name.args else node)
     name = family(first)
     if name is None or len(rest) != 1 or rest[0].kind != "group":
         return None

@@ -138,7 +138,7 @@ def _ends(probe: _Probe, k: Term, body: Term, used: int, after: list[Term]) -> l
 
 def _generalise(probe: _Probe, k: Term, terms: list[Term]) -> Iterator[tuple[Term, int]]:
     """General terms, with k = 0 at the first term they match, and how many they match."""
-    model = _rolled(probe, terms[-1])
+    model = _with_exponents(_rolled(probe, terms[-1]), _shown(terms[-2]))
     alternates = (terms[-1].op == "neg") != (terms[-2].op == "neg")
     places = [
         path for path, part in _paths(model) if part.op == "num" and part.data.denominator == 1
@@ -162,6 +162,17 @@ def _generalise(probe: _Probe, k: Term, terms: list[Term]) -> Iterator[tuple[Ter
                 return
 
 
+def _with_exponents(term: Term, earlier: list[Symbol]) -> Term:
+    """The γ that the second term is the first to have is γ¹."""
+    if term.op == "sym" and isinstance(term.data, Variable) and term.data not in earlier:
+        return term**1
+    if term.op == "div" and term.args[0].op == "sym":
+        return term.with_args((_with_exponents(term.args[0], []), term.args[1]))
+    if term.op in ("mul", "neg"):
+        return term.with_args(tuple(_with_exponents(arg, earlier) for arg in term.args))
+    return term
+
+
 def _paths(term: Term, path: Path = ()) -> Iterator[tuple[Path, Term]]:
     yield path, term
     for at, arg in enumerate(term.args):
@@ -178,7 +189,7 @@ def _moved(term: Term, moves: dict[Path, int], k: Term, back: int, path: Path = 
 
 def _rolled(probe: _Probe, term: Term) -> Term:
     """The term with each written-out progression as a sum, so that its length can grow."""
-    if term.op == "add" and len(term.args) >= 3:
+    if term.op == "add" and len(term.args) >= 2 and term.args[1].op != "neg":
         j = Variable("j", NATURALS)()
         for body, used in _generalise(probe, j, list(term.args)):
             if used == len(term.args):

@@ -19,8 +19,8 @@ from derive.read.meaning.trees import (
     name_node,
 )
 from derive.read.syntax import Node
-from derive.terms import Symbol, Term
-from derive.terms.build import E, Eq
+from derive.terms import Symbol, Term, Variable
+from derive.terms.build import At, E, Eq
 
 if TYPE_CHECKING:
     from derive.read.meaning.expectations import Average, Draw
@@ -189,6 +189,16 @@ def _conditions(reader: Reader, given: list[Node]) -> list[Term | None]:
     return found
 
 
+def chance(reader: Reader, name: Name) -> Term:
+    """The probability of an outcome, given a whole history."""
+    drawn = reader.process.counterpart(name.args[0]) if name.bar == 1 else None
+    if drawn is None:
+        raise Unclear("a joint distribution of any number of variables is not supported")
+    value = Variable("v", drawn.data.domain)()
+    known = [c for c in _conditions(reader, list(name.args[1:])) if c is not None]
+    return At(E(Eq(drawn, value), *known), value, drawn)
+
+
 def one_step(
     reader: Reader, draws: list[Draw], body: Node, given: list[Node]
 ) -> tuple[list[Draw], list[Node]]:
@@ -207,11 +217,17 @@ def one_step(
         answer = reader.choose(f"the action at {body.start} is", "drawn", "fixed", local=True)
         fixed |= {"a"} if answer == "fixed" else set()
     chosen = [names[key].node for key in ("a", "s'", "a'") if key in names and key not in fixed]
-    if not chosen:
-        return draws, given
+    has_reward = "r" in names and "r" not in fixed and ("s'" in names or bool(given))
+    if not chosen and not has_reward:
+        return ([], []) if given and all(kind(node) in "sa" for node in given) else (draws, given)
     if "s" in names and "s" not in fixed:
         reader.doubt("nothing says whether the state is drawn too", body)
     spelled = [expectations.Draw((node,), policy if kind(node) == "a" else None) for node in chosen]
+    if has_reward:
+        after = Node("prime", "", (name_node("s"),))
+        outcome = expectations.Draw((after, names["r"].node), name_node("P"))
+        spelled = [outcome if d.variables == (after,) else d for d in spelled]
+        spelled += [outcome] * (outcome not in spelled)
     return spelled, [node for node in given if kind(node) not in "sa"]
 
 

@@ -23,7 +23,7 @@ from derive.read.meaning.trees import (
 from derive.read.parse import show
 from derive.read.syntax import Node
 from derive.terms import Term, Variable
-from derive.terms.build import And, E, Eq, Sum
+from derive.terms.build import And, E, Eq, Mean, Sum
 
 if TYPE_CHECKING:
     from derive.read.meaning.reader import Reader
@@ -45,7 +45,7 @@ def kind_of(node: Node, group: Node) -> str | None:
     is_about_variables = all(len(first) == 1 and first.isupper() for first in firsts)
     if head(node) in _ENTROPIES and firsts and (is_about_laws or is_about_variables):
         return "H"
-    return "I" if head(node) == "I" and is_about_variables and len(items(before)) == 2 else None
+    return "I" if head(node) == "I" and is_about_variables and len(items(before)) > 1 else None
 
 
 def read(reader: Reader, node: Node, stream: Stream) -> Value | None:
@@ -58,7 +58,8 @@ def read(reader: Reader, node: Node, stream: Stream) -> Value | None:
     if kind == "KL" or letter(factors(nodes[0])[0]) in ("p", "q", "P", "Q", PI):
         value = _of_laws(reader, kind, nodes + after)
     else:
-        value = _of_variables(reader, kind, nodes, after)
+        first = len(items(before.children[0])) if before.text == ";" else 1
+        value = _of_variables(reader, nodes, after, first if kind == "I" else None)
     return products.after_bracket(reader, value, stream.take())
 
 
@@ -69,7 +70,7 @@ def _of_laws(reader: Reader, kind: str, nodes: list[Node]) -> Term:
     laws = [expectations.law_of(reader, outcome, node) for node in nodes]
     x, log = Variable(letter(outcome), laws[0].domain)(), functions.logarithm(reader, EMPTY)
     p, q = laws[0].density(x), laws[-1].density(x)
-    return Sum(p * log(p / q), x) if kind == "KL" else -Sum(p * log(q), x)
+    return Mean(log(p / q), x, p) if kind == "KL" else -Mean(log(q), x, p)
 
 
 def _outcome(reader: Reader, law: Node) -> Node:
@@ -86,7 +87,8 @@ def _outcome(reader: Reader, law: Node) -> Node:
     return name_node("a" if letter(first) == PI else "x")
 
 
-def _of_variables(reader: Reader, kind: str, nodes: list[Node], given: list[Node]) -> Term:
+def _of_variables(reader: Reader, nodes: list[Node], given: list[Node], split: int | None) -> Term:
+    """An entropy, or the information between the variables on the two sides of `split`."""
     probability.mark_random(reader, Node("list", ",", (*nodes, *given)))
     drawn = [reader.number(node) for node in (*nodes, *given)]
     if not all(term.op == "sym" and not term.args for term in drawn):
@@ -95,8 +97,9 @@ def _of_variables(reader: Reader, kind: str, nodes: list[Node], given: list[Node
     events = [Eq(term, x) for term, x in zip(drawn, xs, strict=True)]
     own, known, log = events[: len(nodes)], events[len(nodes) :], functions.logarithm(reader, EMPTY)
     joint = E(And(*own), *known)
-    if kind == "I":
-        term = E(And(*events)) * log(joint / (E(own[0], *known) * E(own[1], *known)))
+    if split is not None:
+        apart = E(And(*own[:split]), *known) * E(And(*own[split:]), *known)
+        term = E(And(*events)) * log(joint / apart)
     else:
         term = -E(And(*events)) * log(joint)
     for x in reversed(xs):

@@ -83,6 +83,8 @@ class Model:
             is_known = GAMMA.text in self.reader.usage.letters
             if not is_known or self.reader.choose("returns", "plain", "discounted") == "plain":
                 return None
+        elif not any(self.findings.has("mentions", letter) for letter in ("r", "R", "G")):
+            pass
         elif GAMMA.text not in self.reader.usage.letters:
             self.reader.doubt("nothing says how returns are discounted or when episodes end")
         elif not is_mentioned and not self.reader.context.knows(GAMMA.text):
@@ -99,7 +101,7 @@ class Model:
 
     @cached_property
     def _theta(self) -> tuple[Symbol, ...]:
-        if not self.findings.has("derivative"):
+        if not self.findings.has("derivative") and not self.findings.has("other weights"):
             return ()
         return (variables.parameter(self.reader, name_node(THETA)),)
 
@@ -136,8 +138,6 @@ class Model:
                 name.label, params, indicator(Eq(self.a, self.action(name, self.s)))
             )
         if weights and weights.base == THETA and weights.key != THETA:
-            if not self._theta:
-                return self._table(show(name.node), *params)
             plain = self.policy_named(replace(name, parameter=None))(*params)
             there = variables.at_parameter(reader, name, plain)
             return self._define(show(name.node), params, there)
@@ -195,7 +195,9 @@ class Model:
     def _arity(self) -> int:
         """How many of s, a and s' fix the reward; 0 if it is random even then."""
         arities = self.findings.all("reward arity")
-        if 0 in arities or not (arities or self.findings.has("paths")):
+        if 0 in arities or not (
+            arities or self.findings.has("paths") or self._reward_range != REALS
+        ):
             return 0
         if (
             arities == [1]
@@ -205,13 +207,18 @@ class Model:
         return max([2, *arities])
 
     @cached_property
+    def _reward_range(self) -> Term:
+        stated = (variables.declared_range(self.reader, label) for label in ("r", "R"))
+        return next((domain for domain in stated if domain is not None), REALS)
+
+    @cached_property
     def reward_law(self) -> Function:
         return self._table("p", self.r, self.s, self.a, self.s_next)
 
     @cached_property
     def _reward(self) -> Function:
         params = (self.s, self.a, self.s_next)[: self._arity]
-        return Function("r", REALS, tuple(param.data for param in params))
+        return Function("r", self._reward_range, tuple(param.data for param in params))
 
     def expected_reward(self, *args: Term, policy: Node | None = None) -> Term:
         """The mean reward, given a state and maybe an action and the next state."""
@@ -241,7 +248,7 @@ class Model:
 
     @cached_property
     def _sequence(self) -> Function:
-        return Function("R", REALS, (Variable("t", integers(0)),))
+        return Function("R", self._reward_range, (Variable("t", integers(0)),))
 
     @cached_property
     def delay(self) -> int:

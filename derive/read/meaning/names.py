@@ -67,6 +67,7 @@ class Name:
     # The functions that it acts on, as in J(q) or (T v)(s), and the letters that name functions.
     operands: tuple[Node, ...] = ()
     functions: frozenset[str] = frozenset()
+    is_rl: bool = False
 
     @property
     def label(self) -> str:
@@ -84,6 +85,11 @@ class Name:
     def is_plain(self) -> bool:
         return not (self.indices or self.args or self.power or self.transposed)
 
+    @property
+    def is_span(self) -> bool:
+        """Whether it is like G_{t:h}."""
+        return len(self.indices) == 2 and not {"()", "^"} & set(self.tags)
+
     def called(self, group: Node) -> Name:
         """The name applied to the content of a bracket."""
         content = bare(group.children[0])
@@ -97,7 +103,7 @@ class Name:
         operands = self.operands
         kept: list[Node] = []
         for at, arg in enumerate(args):
-            if letter(arg) == PI and is_reference(arg):
+            if PI in letter(arg) and self.is_rl:
                 weights = scripts(arg)[1]
                 if letter(weights) == THETA and not at:
                     kept.append(weights)
@@ -168,7 +174,12 @@ def read_name(node: Node, usage: Usage) -> Name:
     if core.kind == "script":  # {s_t}'
         return replace(read_name(core, usage), primes=primes)
     name = Name(
-        node, letter(core), core.text.startswith("\\mathbf"), primes, functions=usage.functions
+        node,
+        letter(core),
+        core.text.startswith("\\mathbf"),
+        primes,
+        functions=usage.functions,
+        is_rl=usage.is_rl,
     )
     for item in _script_items(sub):
         name = _with_subscript(name, item, usage)
@@ -196,7 +207,7 @@ _PAIRED = INDEX_LETTERS | {"s", "a", "p", "q"}
 
 def _with_subscript(name: Name, item: Node, usage: Usage) -> Name:
     text = letter(item)
-    if text == PI and name.base in POLICY_OWNERS:
+    if PI in text and (name.base in POLICY_OWNERS or usage.is_rl):
         return replace(name, policy=item)
     is_critic_weight = text == "w" and name.base in ("V", "Q", "v", "q", "\\hat{V}", "\\hat{Q}")
     if (text in WEIGHTS or is_critic_weight) and name.base not in (THETA, "\\sigma", "\\mu"):
@@ -225,6 +236,8 @@ def _is_index(name: Name, item: Node, usage: Usage) -> bool:
         return False
     if item.kind == "product":
         return item.children[0].kind == "number" or bool(head(item.children[0]) in ("min", "max"))
+    if text == "l" or (text in ("s", "a") and name.base in _KERNELS and usage.is_rl):
+        return text != "l" or text in usage.summed
     if item.kind == "number":
         is_timed = usage.is_rl and name.base.lower() in ("s", "a", "r", "g")
         return is_timed or name.base in usage.indexed or name.base in usage.arrays or name.bold
@@ -250,7 +263,7 @@ def _with_superscript(name: Name, sup: Node, usage: Usage) -> Name:
     if text in STARS or sup.kind == "word" or factors(sup)[0].kind == "word" and _is_title(sup):
         return replace(name, tags=(*name.tags, _tag(sup)))
     first, *others = items(sup) or [sup]
-    if letter(first) == PI and name.base in POLICY_OWNERS:
+    if PI in letter(first) and (name.base in POLICY_OWNERS or (usage.is_rl and name.base != "e")):
         return replace(name, policy=first, tags=name.tags + tuple(map(_tag, others)))
     if text == THETA and name.base in POLICY_OWNERS | {PI} and usage.is_rl and name.base != "p":
         return replace(name, parameter=sup)

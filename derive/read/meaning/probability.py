@@ -9,7 +9,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from derive.read.meaning import conditions, distributions, expectations, references, variables
+from derive.read.meaning import (
+    conditions,
+    distributions,
+    expectations,
+    histories,
+    references,
+    variables,
+)
 from derive.read.meaning.arrays import Value
 from derive.read.meaning.names import MAIN, PI, THETA, Name, is_reference
 from derive.read.meaning.trees import (
@@ -69,6 +76,8 @@ def _probability(reader: Reader, name: Name) -> Value | None:
     is_subscripted = len(named) == len(name.args) and name.base in MAIN | {"f"}
     if not is_subscripted and not is_law(reader, name):
         return None
+    if any(map(has_dots, name.args)) and name.bar and reader.usage.is_rl:
+        return histories.chance(reader, name)
     if any(map(has_dots, name.args)):
         raise Unclear("a joint distribution of any number of variables is not supported", name.node)
     if name.base == "Q" and not reader.usage.is_rl:
@@ -80,7 +89,14 @@ def _probability(reader: Reader, name: Name) -> Value | None:
     reader.findings.note("shapes " + owner, (*labels, outcomes))
     is_alone = len(reader.findings.all("shapes " + owner)) == 1
     is_joint = "" not in labels and len(set(labels)) == len(labels) and not name.indices
-    if not is_event and (not is_joint or (is_alone and not _is_shared(reader, owner, labels))):
+    is_timed = all(
+        is_reference(arg) and reader.process.is_random(reader.name(arg)) for arg in name.args
+    )
+    if (
+        not is_event
+        and not (is_timed and name.base in MAIN)
+        and (not is_joint or (is_alone and not _is_shared(reader, owner, labels)))
+    ):
         if not is_alone:
             reader.doubt(f"nothing says how the uses of {name.label} are related", name.node)
         return _table(reader, name, outcomes)
@@ -91,7 +107,11 @@ def _probability(reader: Reader, name: Name) -> Value | None:
         _holds(reader, name, owner, label, arg, held, is_subscripted)
         for label, arg in zip(labels, name.args, strict=True)
     ]
-    term = E(And(*events[:outcomes]), *events[outcomes:])
+    model = reader.process.model
+    acting = model.law(model.policy(name.policy)) if reader.usage.is_rl and name.policy else ()
+    if any(map(reader.process.is_random, mentioned(reader, Node("list", ",", name.args)))):
+        reader.findings.note("process")
+    term = E(And(*events[:outcomes]), *events[outcomes:], law=acting)
     for variable, value in held:
         term = At(term, variable, value)
     return variables.at_parameter(reader, name, term)
@@ -191,9 +211,13 @@ def mentioned(reader: Reader, node: Node, depth: int = 0) -> Iterator[Name]:
         group = scripts(following)[0] if following and node.kind == "product" else None
         is_call = group is not None and group.text in ("()", "[]") and is_reference(child)
         if is_call and group is not None and head(child) not in reader.context.definitions:
-            if head(child) == "E" or references.is_function(reader, reader.name(child), group):
-                continue
-        yield from mentioned(reader, child, depth)
+            is_call = head(child) == "E" or references.is_function(
+                reader, reader.name(child), group
+            )
+        else:
+            is_call = False
+        if not is_call:
+            yield from mentioned(reader, child, depth)
 
 
 def mark_random(reader: Reader, node: Node) -> bool:

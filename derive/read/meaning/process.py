@@ -117,7 +117,12 @@ class Process:
     def counterpart(self, node: Node) -> Term | None:
         """The random variable that `s_t` names, even where a sum has bound that name."""
         name = self.reader.name(node) if is_reference(node) else None
-        if name is None or kind(node) not in "sar" or (time := self.time(name)) is None:
+        if (
+            name is None
+            or not self.is_on
+            or kind(node) not in "sar"
+            or (time := self.time(name)) is None
+        ):
             return None
         self.findings.note("process")
         return {"s": self.model.state, "a": self.model.act, "r": self.model.reward_at}[kind(node)](
@@ -181,9 +186,11 @@ class Process:
     def standard(self, name: Name) -> Value | None:
         if not self.is_on:
             return None
-        if not name.args and name.base in KERNELS | _REWARDS and len(name.indices) > 1:
+        if not name.args and name.base in KERNELS | _REWARDS and name.indices:
             shape = "".join(map(kind, name.indices))
-            if shape in ("ss", "ssa"):  # P_{ss'}^a
+            if shape in ("s", "sa") and name.base in _REWARDS:  # R_s^a
+                name = replace(name, indices=(), args=name.indices)
+            elif shape in ("ss", "ssa"):  # P_{ss'}^a
                 s, s_next, *a = name.indices
                 args = (s_next, s, *a) if name.base in KERNELS else (s, *a, s_next)
                 name = replace(name, indices=(), args=args, bar=int(name.base in KERNELS) or None)

@@ -168,6 +168,8 @@ def _named(reader: Reader, name: Name, stream: Stream) -> Value:
     group = stream.bracket("()")
     if group is None or not references.is_function(reader, name, group):
         return raised(reader, name, references.reference(reader, name))
+    if scripts(stream.next)[2].text in ("\\top", "T") and (len(stream.nodes) > 1 or name.bold):
+        reader.findings.note("array", name.key)
     value = raised(reader, name, references.reference(reader, name.called(group)))
     return after_bracket(reader, value, stream.take())
 

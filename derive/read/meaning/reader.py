@@ -12,7 +12,7 @@ from derive.read.meaning import expression
 from derive.read.meaning.arrays import Value, scalar
 from derive.read.meaning.context import Context
 from derive.read.meaning.findings import Findings
-from derive.read.meaning.names import Name, read_name
+from derive.read.meaning.names import THETA, Name, read_name
 from derive.read.meaning.process import Process
 from derive.read.meaning.trees import Unclear
 from derive.read.meaning.usage import Usage
@@ -86,6 +86,8 @@ class Reader:
     def name(self, node: Node) -> Name:
         name = read_name(node, self.usage)
         self.findings.note("mentions", name.base)
+        if name.base == THETA and name.key != THETA:
+            self.findings.note("other weights")
         return name
 
     def choose(self, text: str, *options: str, **manner: Any) -> str:

@@ -42,7 +42,7 @@ def is_function(reader: Reader, name: Name, group: Node) -> bool:
     if context.is_a(name.label, "function", "distribution"):
         return True
     if shapes:
-        return letter(content) == THETA
+        return letter(content) == THETA or (usage.is_rl and PI in letter(content))
     if name.base in COEFFICIENTS:
         return is_simple and name.base in usage.calls and name.base not in usage.uncalled
     if name.label in context.ranges or context.is_a(name.label, "real", "integer", "constant"):
@@ -128,10 +128,10 @@ def unknown(reader: Reader, name: Name) -> Value:
         calls = findings.all("call " + name.label)
         if calls and not name.indices:
             return reference(reader, name.called(calls[0]))
-    name = replace(name, tags=(*name.tags, *map(show, name.operands)), operands=())
     if name.policy is not None:
-        name = replace(name, tags=(*name.tags, show(reader.aliases.get(name.policy, name.policy))))
-        findings.note("depends " + name.label, Node("name", THETA))
+        name = replace(name, policy=reader.aliases.get(name.policy, name.policy))
+        if findings.has("derivative"):
+            findings.note("depends " + name.label, Node("name", THETA))
     vectors = [arg for arg in name.args if _has_entries(reader, arg)]
     if vectors:
         # A function of a whole vector is a number that depends on it.

@@ -101,7 +101,8 @@ def _assumed(reader: Reader, left: Term, right: Term) -> Iterator[Term]:
 
 
 def _proper_ranges(*sides: Term) -> Iterator[Term]:
-    """No sum runs backwards: the notation itself assumes that, as with t ≤ T in G_t."""
+    """No sum runs backwards: the notation itself assumes that, as with t ≤ T in G_t. Nor is a
+    recursion used past its end."""
     pending = [(side, frozenset[object](), 0) for side in sides]
     while pending:
         term, bound, depth = pending.pop()
@@ -112,6 +113,16 @@ def _proper_ranges(*sides: Term) -> Iterator[Term]:
             if is_free and len(variables) > 1 and not domain.randoms:
                 yield domain.args[0] <= domain.args[1] + 1
             bound |= {term.args[0].data}
-        if isinstance(term.data, Definition) and not term.data.is_recursive and depth < 3:
+        if isinstance(term.data, Definition) and term.data.is_recursive:
+            body, variables = unfold(term), [s for arg in term.args for s in arg.free]
+            if (
+                term.data.latex
+                and body.op == "cases"
+                and variables
+                and bound.isdisjoint(body.args[-3].free)
+                and not depth
+            ):
+                yield Term("not", (body.args[-3],))
+        elif isinstance(term.data, Definition) and depth < 3:
             pending.append((unfold(term), bound, depth + 1))
         pending += [(arg, bound, depth) for arg in term.args]

@@ -12,6 +12,7 @@ from derive.read.meaning.findings import Holder, Sort
 from derive.read.meaning.names import INDEX_LETTERS, THETA, Name, is_reference
 from derive.read.meaning.trees import Unclear, name_node
 from derive.read.meaning.usage import is_capital
+from derive.read.parse import show
 from derive.read.syntax import Node
 from derive.terms import Function, Symbol, Term, Variable, as_term
 from derive.terms.build import At
@@ -122,6 +123,7 @@ def variable(reader: Reader, name: Name) -> Term:
         is_understood = (
             is_integer and name.base in "ijkt" or (not is_plain_number and name.base in RL_RANGES)
         )
+        is_understood |= reader.usage.is_rl and symbol.domain.op == "set"
         if not reader.context.knows(name.label) and not is_understood:
             reader.unexplained[symbol] = name
         return symbol
@@ -184,7 +186,7 @@ def arguments(reader: Reader, name: Name, holder: str) -> list[Term]:
 
     found = []
     for at, node in enumerate((*name.indices, *name.args)):
-        is_index = at < len(name.indices)
+        is_index = at < len(name.indices) and node.text != "\\lambda"
         with reader.setting("is_counting", is_index):
             term = references.argument(reader, node)
         found.append(term)
@@ -220,7 +222,8 @@ def slot_variables(reader: Reader, holder: str, indices: int, count: int) -> tup
 
 
 def holder_of(name: Name, entries: int = 0) -> str:
-    return f"{name.label}/{len(name.indices) + entries}/{len(name.args)}/{name.bar}"
+    owners = [show(node) for node in (name.policy, *name.operands) if node is not None]
+    return f"{name.label}{owners or ''}/{len(name.indices) + entries}/{len(name.args)}/{name.bar}"
 
 
 def _family(reader: Reader, name: Name, entries: int = 0, outcomes: int = 0) -> Function:
@@ -287,7 +290,15 @@ def arbitrary(reader: Reader, name: Name, outcomes: int = 0) -> Value:
     ):
         reader.findings.note("entries", name.label)
     depends = reader.findings.all("depends " + name.label) or name.label in reader.context.depends
-    if not (name.indices or name.args or entries or depends or name.parameter):
+    if not (
+        name.indices
+        or name.args
+        or entries
+        or depends
+        or name.parameter
+        or name.policy
+        or name.operands
+    ):
         return variable(reader, name)
     holder, count = holder_of(name, entries), len(name.indices)
     given = _spaced(reader, name, holder, entries)
