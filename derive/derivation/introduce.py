@@ -7,9 +7,11 @@ from derive.terms.build import Eq, Pr
 from derive.terms.declare import generic
 from derive.terms.domains import NATURALS, is_infinite
 from derive.terms.latex import latex, membership
+from derive.terms.notation import head
 from derive.terms.term import AVERAGES
 
 _DOT = Variable("dot", latex=r"\cdot")()
+_LOGISTIC = Term("sigmoid")
 
 
 class Introducer:
@@ -33,6 +35,8 @@ class Introducer:
 def _named_in(term: Term) -> list[Symbol | Term]:
     if term.op in AVERAGES:
         return [symbol for swap in term.data or () for symbol in swap]
+    if term.op == "sigmoid":
+        return [_LOGISTIC]
     return [term] if term.op == "set" else [term.data] if term.op == "sym" else []
 
 
@@ -50,6 +54,8 @@ def _ingredients(thing: Symbol | Term) -> list[Term]:
 
 
 def _describe(thing: Symbol | Term) -> str:
+    if thing is _LOGISTIC:
+        return r"Let $\sigma$ be the logistic function."
     if isinstance(thing, Term):
         elements = "" if thing.args[0] == NATURALS else " of real numbers"
         return f"Let ${latex(thing)}$ be a finite set{elements}."
@@ -88,13 +94,15 @@ def _law(random: Random) -> str:
         first = random(random.params[0].domain.args[0], *call.args[1:])
         laws.insert(0, _drawn(first, random, random.first))
     is_iid = random.params and not random.density.randoms and random.first is None
-    return f"Let {' and '.join(laws)}{', i.i.d' if is_iid else ''}."
+    return f"Let {' and '.join(laws)}." + (f" The ${latex(call)}$ are i.i.d." if is_iid else "")
 
 
 def _drawn(call: Term, random: Random, density: Term) -> str:
     value = random.value()
     if density.op == "sym" and density.args[:1] == (value,):
-        return rf"${latex(call)} \sim {latex(density.with_args((_DOT, *density.args[1:])))}$"
+        given = density.args[1:]
+        law = latex(density.with_args((_DOT, *given))) if given else head(density.data)
+        return rf"${latex(call)} \sim {law}$"
     parents = dict.fromkeys(part for part in density.walk() if isinstance(part.data, Random))
     if random.domain.op == "values":
         chances = [(x, _at(density, value, x)) for x in random.domain.args]
@@ -103,7 +111,7 @@ def _drawn(call: Term, random: Random, density: Term) -> str:
     if random.domain.op == "interval":
         where = _range(value, random.domain)
         return f"${latex(call)}$ have the density ${latex(density)}$ at ${where}$"
-    stated = (f"${latex(Pr(Eq(call, x), *parents))} := {latex(chance)}$" for x, chance in chances)
+    stated = (f"${latex(Pr(Eq(call, x), *parents))} = {latex(chance)}$" for x, chance in chances)
     return f"${membership(call, random.domain)}$ be a random variable with {' and '.join(stated)}"
 
 

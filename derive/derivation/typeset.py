@@ -22,7 +22,7 @@ def section(title: str, lines: Sequence[Line]) -> str:
         if first.facts:
             sentences.append(f"For {' and '.join(f'${latex(fact)}$' for fact in first.facts)}:")
         if first.expected == "refuted":
-            sentences.append(r"\textbf{A mistake:}")
+            sentences += [r"\textbf{A mistake:}", "% derive: claim"]
         paragraphs.append("\n".join([*sentences, _display(chain)]))
     return "\n\n".join(paragraphs)
 
