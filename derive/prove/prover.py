@@ -45,9 +45,17 @@ def _plans(step: Step, lemmas: Sequence[Step]) -> Iterator[tuple[Plan, bool]]:
     if step.relation != "=" and any(map(_averages, (step.left, step.right))):
         yield _by_search, True
     yield _by_search, False
-    # A lemma with other symbols could only add that their domains are not empty.
-    if related := [lemma for lemma in lemmas if _symbols(lemma) <= symbols]:
+    # A lemma with other symbols could add that their domains are not empty.
+    if related := [
+        lemma for lemma in lemmas if _is_news(lemma, step) and _symbols(lemma) <= symbols
+    ]:
         yield partial(_by_lemmas, related), False
+
+
+def _is_news(lemma: Step, step: Step) -> bool:
+    """Most equations hold by their normal forms alone, so assuming them would add nothing."""
+    is_recursive = any(getattr(symbol, "is_recursive", False) for symbol in _symbols(lemma))
+    return is_recursive or "=" not in (lemma.relation, step.relation)
 
 
 def _symbols(step: Step) -> frozenset[Symbol]:

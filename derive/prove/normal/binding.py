@@ -7,7 +7,7 @@ terms that differ only in their bound names are one atom.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 from derive.prove.normal.budget import GiveUp, spend
 from derive.prove.normal.poly import (
@@ -21,6 +21,7 @@ from derive.prove.normal.poly import (
     add,
     of,
     raised,
+    separate,
 )
 from derive.prove.normal.scalars import power, reduced
 from derive.prove.normal.signs import GE, plain_test
@@ -30,22 +31,22 @@ from derive.prove.normal.state import BUILDERS, assuming, builds, fresh, intern,
 class Substitution:
     """Puts polynomials in place of atoms, and brings what contains them back to normal form."""
 
-    def __init__(self, values: Mapping[Atom, Poly], everywhere: bool = False) -> None:
-        self.values, self.everywhere = values, everywhere
-        self.targets = frozenset(values)
-
-    def touches(self, item: Atom | Poly) -> bool:
-        return self.everywhere or not self.targets.isdisjoint(item.inside)
+    def __init__(self, values: Mapping[Atom, Poly], again: Iterable[Atom] = ()) -> None:
+        """Whatever contains one of the atoms in `again` is made anew, too."""
+        self.values, self.again = values, frozenset(again)
+        self.targets = self.again.union(values)
 
     def __call__(self, p: Poly) -> Poly:
-        if not self.touches(p):
+        if (atom := p.atom) is not None:
+            return p if self.targets.isdisjoint(atom.inside) else self.atom(atom)
+        if self.targets.isdisjoint(p.inside):
             return p
         return add([self.monomial(m) * c for m, c in p.terms.items()])
 
     def monomial(self, m: Monomial) -> Poly:
         spend(len(m))
-        result = of([factor for factor in m if not self.touches(factor[0])])
-        changed = [factor for factor in m if self.touches(factor[0])]
+        changed, kept = separate(m, self.targets)
+        result = of(kept)
         # Tests go first: where one fails, the other factors need not be defined.
         for atom, _ in changed:
             if atom.kind == "test":
@@ -64,6 +65,8 @@ class Substitution:
         if atom.kind == "var":
             return atom.poly
         variables, args = opened(atom)
+        if self.again and variables:
+            self.targets = self.targets.union(variables)
         return BUILDERS[atom.kind](atom, variables, [self(arg) for arg in args])
 
 
@@ -73,7 +76,7 @@ def substitute(p: Poly, values: Mapping[Atom, Poly]) -> Poly:
 
 def refresh(p: Poly) -> Poly:
     """The normal form under the present assumptions, which may be more than it was made with."""
-    return Substitution({}, everywhere=True)(p)
+    return Substitution({}, p.inside)(p)
 
 
 def rename(p: Poly, names: Mapping[Atom, Atom]) -> Poly:
@@ -114,10 +117,10 @@ def rename(p: Poly, names: Mapping[Atom, Atom]) -> Poly:
         return of(sorted(exponents.items())) * rest
 
     def in_poly(q: Poly) -> Poly:
+        if (atom := q.atom) is not None:
+            return q if targets.isdisjoint(atom.inside) else in_atom(atom)
         if targets.isdisjoint(q.inside):
             return q
-        if (atom := q.atom) is not None:
-            return in_atom(atom)
         return add([in_monomial(m) * c for m, c in q.terms.items()])
 
     return in_poly(p)

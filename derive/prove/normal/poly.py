@@ -28,7 +28,7 @@ from derive.prove.normal.budget import GiveUp, spend
 
 Number = int | Fraction
 Monomial = tuple[tuple["Atom", Number], ...]
-MAX_BITS = 20_000
+MAX_BITS, _SMALL = 20_000, 2**30
 
 
 @dataclass(frozen=True)
@@ -68,9 +68,8 @@ class Atom(int):
     # (n, p) if its nth power is the polynomial p.
     fold: tuple[int, Poly] | None
 
-    @property
-    def poly(self) -> Poly:
-        return Poly({((self, 1),): 1})
+    # The polynomial that is just this atom.
+    poly: Poly
 
     def __bool__(self) -> bool:
         return True
@@ -111,7 +110,8 @@ class Poly:
     @property
     def inside(self) -> frozenset[Atom]:
         if self._inside is None:
-            self._inside = frozenset().union(*[a.inside for m in self.terms for a, _ in m])
+            below = [a.inside for m in self.terms for a, _ in m]
+            self._inside = below[0] if len(below) == 1 else _NOTHING.union(*below)
         return self._inside
 
     @property
@@ -184,8 +184,10 @@ class Poly:
             if other == 1:
                 return self
             return Poly({m: tidy(c * other) for m, c in self.terms.items() if other})
-        if self is ONE or other is ONE:
-            return other if self is ONE else self
+        if self.terms == ONE.terms:
+            return other
+        if other.terms == ONE.terms:
+            return self
         spend(len(self.terms) * len(other.terms))
         terms: dict[Monomial, Number] = {}
         for left, a in self.terms.items():
@@ -207,9 +209,12 @@ class Poly:
 
 
 ZERO, ONE = Poly({}), Poly({(): 1})
+_NOTHING: frozenset[Atom] = frozenset()
 
 
 def tidy(c: Number) -> Number:
+    if type(c) is int and -_SMALL < c < _SMALL:
+        return c
     top, bottom = c.numerator, c.denominator
     if top.bit_length() > MAX_BITS or bottom.bit_length() > MAX_BITS:
         raise GiveUp("a number is too large")
@@ -232,11 +237,13 @@ def of(factors: Iterable[tuple[Atom, Number]]) -> Poly:
 def raised(atom: Atom, exponent: Number) -> Poly:
     """An atom to a power. A broken exponent needs an atom that is not negative."""
     kept, folded = _fold(atom, tidy(exponent))
-    result = Poly({((atom, kept),): 1}) if kept else ONE
+    result = atom.poly if kept == 1 else Poly({((atom, kept),): 1}) if kept else ONE
     return result if folded is None else result * folded
 
 
 def add(polys: Iterable[Poly]) -> Poly:
+    if type(polys) is list and len(polys) == 1:
+        return polys[0]
     terms: dict[Monomial, Number] = {}
     for poly in polys:
         if not terms:

@@ -25,6 +25,7 @@ class State:
 
 _state: ContextVar[State] = ContextVar("proof_state")
 current = _state.get
+_NOTHING: frozenset[Atom] = frozenset()
 
 
 @contextmanager
@@ -118,15 +119,20 @@ def intern(
     if atom is None:
         atom = state.atoms[key] = Atom(len(state.atoms))
         atom.kind, atom.data, atom.args, atom.bound = key
-        atom.space, atom.fold = space, fold
-        if is_bit(atom):
+        atom.space, atom.fold, atom.poly = space, fold, Poly({((atom, 1),): 1})
+        if space.values and is_bit(atom):
             atom.fold = 2, atom.poly
         atom.head = state.heads.setdefault((kind, data), len(state.heads))
-        atom.inside = frozenset({atom}).union(*[arg.inside for arg in args])
-        below = [a for arg in args for m in arg.terms for a, _ in m]
-        spend(3 + len(below) + len(atom.inside) // 16)
-        atom.loose = frozenset().union(*[a.loose for a in below]).difference(bound)
-        atom.height = max([a.height for a in below], default=0) + bool(bound)
+        inside, loose, height = {atom}, _NOTHING, 0
+        for arg in args:
+            for m in arg.terms:
+                for below, _ in m:
+                    inside |= below.inside
+                    loose = loose | below.loose if below.loose else loose
+                    height = max(height, below.height)
+        atom.inside, atom.height = frozenset(inside), height + bool(bound)
+        atom.loose = loose.difference(bound) if bound else loose
+        spend(4 + len(inside) // 4)
     return atom
 
 
@@ -136,7 +142,7 @@ def is_bit(atom: Atom) -> bool:
 
 def fresh(name: str, space: Space = REAL) -> Atom:
     """A variable that occurs nowhere yet."""
-    return intern("var", (name, len(current().atoms)), space=space)
+    return intern("var", (name, len(current().atoms)), (), (), space)
 
 
 # How to make an atom of each kind again from new bound variables and arguments.

@@ -117,7 +117,7 @@ class Search:
             ]
             with assuming(exact):
                 return not _reconsidered(values) or self.shows(
-                    Substitution(values, everywhere=True)(p), signs, depth
+                    _decided(p, tests_in(case), values), signs, depth
                 )
 
     def _routes(self, p: Poly, signs: int, depth: int) -> Iterator[Callable[[], bool]]:
@@ -142,7 +142,8 @@ class Search:
                 yield partial(self._by, rule, bound, signs, depth)
         if (cleared := _without_denominators(p)) != p:
             yield partial(self.shows, cleared, signs, depth + 1)
-        for lifted in liftings(p):
+        # Between equal things, looking point by point either ends the matter or does not help.
+        for lifted in liftings(p) if signs != NIL or not depth else ():
             yield partial(self._pointwise, lifted, signs, depth)
             if signs != NIL:
                 yield partial(self._by_bound_inside, lifted, signs)
@@ -206,12 +207,26 @@ def _undecided(p: Poly, signs: int) -> Atom | None:
     return None
 
 
+def _decided(p: Poly, case: list[Atom], values: dict[Atom, Poly]) -> Poly:
+    """The normal form once a case is assumed. Only what hangs on a related sign is made anew."""
+    state = current()
+    related = frozenset().union(*(atom.inside for atom in case))
+    for _ in range(2):
+        linked = (
+            a.inside for a in (*state.assumed, *state.declared) if not related.isdisjoint(a.inside)
+        )
+        related = related.union(*linked)
+    kinds = "test", "abs", "power", "flip", "max", "product", "series", "limit", "integral", "fn"
+    again = [a for a in p.inside if a.kind in kinds and not related.isdisjoint(a.inside)]
+    return Substitution(values, again)(p)
+
+
 def _reconsidered(values: dict[Atom, Poly]) -> bool:
     """Assume again what mentions a case that is now decided. False if that is a contradiction."""
     for atom in sorted(current().assumed):
         form = atom.args[0]
         if any(inner in values or inner.kind in ("test", "abs") for inner in form.inside):
-            guard = test(Substitution(values, everywhere=True)(form), atom.data)
+            guard = test(Substitution(values, form.inside)(form), atom.data)
             if not guard:
                 return False
             assume(guard)

@@ -136,12 +136,8 @@ class _LastOutcome(Substitution):
     """The last of a few listed outcomes has the probability that the others leave."""
 
     def __init__(self, calls: list[Atom]) -> None:
-        super().__init__(dict.fromkeys(calls, ONE))
-        self.values = {}
+        super().__init__({}, calls)
         self.heads = {call.head for call in calls}
-
-    def touches(self, item: Atom | Poly) -> bool:
-        return any(atom.head in self.heads for atom in item.inside)
 
     def atom(self, atom: Atom) -> Poly:
         if atom.head not in self.heads:
