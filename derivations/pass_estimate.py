@@ -11,19 +11,18 @@ c = variable("c", NATURALS)
 
 f = page.define(
     r"\hat{f}",
-    c,
     body=1 - binomial(n - c, k) / binomial(n, k),
     reason="the share of the subsets of k tries that hold a success",
 )
-page.claim(f(0), "=", 0, "no subset holds one", given=[k <= n])
-page.claim(At(f(c), k, 1), "=", c / n, "pass@1 is the rate of success", given=[c <= n])
+page.claim(At(f, c, 0), "=", 0, "no subset holds one", given=[k <= n])
+page.claim(At(f, k, 1), "=", c / n, "pass@1 is the rate of success", given=[c <= n])
 page.claim(
-    Sum(binomial(n, c) * p**c * (1 - p) ** (n - c) * f(c), c, 0, n),
+    Sum(binomial(n, c) * p**c * (1 - p) ** (n - c) * f, c, 0, n),
     "=",
     1 - (1 - p) ** k,
     "its mean is pass@k",
     given=[k <= n],
 )
 page.mistake(
-    f(c), "=", 1 - (1 - c / n) ** k, "the tries are drawn with replacement", given=[c <= n, k <= n]
+    f, "=", 1 - (1 - c / n) ** k, "the tries are drawn with replacement", given=[c <= n, k <= n]
 )

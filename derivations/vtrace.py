@@ -17,7 +17,7 @@ def indexed(name, body, reason):
 
 rho = indexed(r"\rho", smaller(rho_bar, w[t]), "the weight of a TD error")
 c = indexed("c", lam * smaller(c_bar, w[t]), "the share of the trace that goes on")
-page.claim(rho[t], "<=", rho_bar, "the weights are bounded")
+page.claim(rho[t], "<=", w[t], "clipping only lowers a weight")
 
 trace = gamma ** (k - t) * Product(c[j], j, t, k - 1)
 C = indexed("C", from_now(trace * rho[k] * delta[k]), "the correction")

@@ -15,15 +15,19 @@ _NEGLIGIBLE = 1e-5
 
 @dataclass(frozen=True)
 class Expected:
-    """`terms` is the sum of the absolute terms in each value, and infinite under a mask."""
+    """`terms` is the sum of the absolute terms in each value, and infinite under a mask.
+
+    No format is held to a finer epsilon than `least_eps`.
+    """
 
     values: np.ndarray
     terms: np.ndarray
     check: str = WRONG_VALUE
+    least_eps: float = 0.0
 
     def tolerance(self, eps: float) -> np.ndarray:
         if self.check == WRONG_VALUE:
-            return np.asarray(_ROUNDINGS * eps * self.terms)
+            return np.asarray(_ROUNDINGS * max(eps, self.least_eps) * self.terms)
         return self.terms + max(_NEGLIGIBLE, _ROUNDINGS * eps)
 
 

@@ -72,6 +72,8 @@ class Quantity:
     misreadings: Mapping[str, Callable[[Case], Case]] = field(default_factory=dict)
     # The size of the terms that right code may cancel, besides those of the formula.
     scale: Callable[[Case], float] = lambda case: 1.0
+    # The finest epsilon that right code is held to.
+    least_eps: Callable[[Case], float] = lambda case: 0.0
     # The name of the check, if this case must come out right however ill-conditioned it is.
     special: Callable[[Case], str | None] = lambda case: None
     fixed: Mapping[str, Any] = field(default_factory=dict)

@@ -21,12 +21,16 @@ def rivals(trial: Trial, wanted: Collection[str]) -> Iterator[tuple[str, Trial]]
             replace(trial, precision=FLOAT32),
         )
     yield from _conventions(trial)
-    for name, spec in quantity.inputs.items():
-        if spec.neutral is not None and name not in trial.pins:
-            advice = "" if name in wanted else f" (if it never varies, pass {name}={spec.neutral})"
-            yield f"a known mistake: `{name}` is ignored{advice}", _ignoring(trial, name)
+    varied = [
+        n for n, x in quantity.inputs.items() if x.neutral is not None and n not in trial.pins
+    ]
+    for name in (name for name in varied if name not in wanted):
+        advice = f"if it never varies, pass {name}={quantity.inputs[name].neutral}"
+        yield f"a known mistake: `{name}` is ignored ({advice})", _ignoring(trial, name)
     for reason in quantity.misreadings:
         yield f"a known mistake: {reason}", replace(trial, misreading=reason)
+    for name in (name for name in varied if name in wanted):
+        yield f"a known mistake: `{name}` is ignored", _ignoring(trial, name)
     for reason, wrong in trial.formula.mistakes():
         yield f"a known mistake: {reason}", replace(trial, wrong=wrong)
     yield (

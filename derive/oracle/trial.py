@@ -124,7 +124,8 @@ class Trial:
             return None
         if check := self.quantity.special(case):
             return Expected(values, np.where(np.isinf(terms), np.inf, 0.0), check)
-        return Expected(values, np.asarray(terms + abs(values) + self.quantity.scale(case)))
+        terms = np.asarray(terms + abs(values) + self.quantity.scale(case))
+        return Expected(values, terms, least_eps=self.quantity.least_eps(case))
 
 
 def _measure(value: Any) -> tuple[float, float]:
@@ -140,8 +141,8 @@ def _measure(value: Any) -> tuple[float, float]:
 def axis_sizes(quantity: Quantity, case: Case) -> dict[str, int]:
     sizes: dict[str, int] = {}
     for name, spec in quantity.inputs.items():
-        if np.ndim(case.get(name)) == len(spec.axes):
-            for axis, size in zip(spec.axes, np.shape(case.get(name)), strict=True):
+        if name in case and np.ndim(case[name]) == len(spec.axes):
+            for axis, size in zip(spec.axes, np.shape(case[name]), strict=True):
                 if sizes.setdefault(axis, size) != size:
                     raise ValueError(f"the shape of {name} does not fit the other inputs")
     return sizes

@@ -56,7 +56,7 @@ def _cases(rng: np.random.Generator, eps: float) -> Iterator[Case]:
             yield {"rewards": rewards, "mask": kept, "under_mask": hidden}
     yield {"rewards": distinct(rng, 2, 3), "mask": [[0, 1, 0], [1, 1, 1]]}
     for _ in range(8):
-        shape = rng.integers(1, 5), rng.integers(2, 10)
+        shape = int(rng.integers(1, 5)), int(rng.integers(2, 10))
         yield from ({"rewards": x} for x in (distinct(rng, *shape), rng.integers(0, 2, shape)))
     yield {"rewards": distinct(rng, 2, 64)}
     yield {"rewards": np.eye(1, 64)}

@@ -24,12 +24,13 @@ def _ppo_cases(rng: np.random.Generator, eps: float) -> Iterator[Case]:
     for ratio, advantage in itertools.product(ratios, (2, -2, 0)):
         yield {"ratios": [ratio], "advantages": [advantage], "clip": 0.25}
     for count, clip in itertools.product((2, 3, 8, 64), (0.125, 0.2, 0.5, 0)):
-        ratio = np.exp(rng.normal(0, 0.6, count))
-        yield {"ratios": ratio, "advantages": distinct(rng, count), "clip": clip}
+        drawn = np.exp(rng.normal(0, 0.6, count))
+        yield {"ratios": drawn, "advantages": distinct(rng, count), "clip": clip}
     yield {"ratios": [0.5, 1, 2, 2], "advantages": [-1e3, 1e3, -1e3, 1e-3], "clip": 0.25}
     for (kept,) in masks(rng, 1, 5):
-        case = {"ratios": rng.uniform(0.5, 1.5, 5), "advantages": distinct(rng, 5), "clip": 0.25}
-        hidden = {"advantages": np.where(kept, case["advantages"], HUGE)}
+        advantages = distinct(rng, 5)
+        case: Case = {"ratios": rng.uniform(0.5, 1.5, 5), "advantages": advantages, "clip": 0.25}
+        hidden = {"advantages": np.where(kept, advantages, HUGE)}
         yield case | {"mask": kept, "under_mask": hidden}
 
 
@@ -63,7 +64,7 @@ def _divergence_cases(rng: np.random.Generator, eps: float) -> Iterator[Case]:
         yield samples([ours], [theirs])
     yield samples([-200, -1000], [-201, -998])
     for count, beta in itertools.product((2, 3, 8, 64), (1, 0, 0.0625, 3)):
-        yield samples(*-rng.exponential(2, (2, count)), beta)
+        yield samples(-rng.exponential(2, count), -rng.exponential(2, count), beta)
     for (kept,) in masks(rng, 1, 5):
         case = samples(*-rng.exponential(2, (2, 5)))
         hidden = {"log_probs": np.where(kept, case["log_probs"], -30)}

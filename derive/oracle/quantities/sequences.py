@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from derive.oracle.formula import Formula, formula
+from derive.oracle.precision import FLOAT32
 from derive.oracle.quantities.shared import HUGE, distinct, mask, masks, positive, symbols
 from derive.oracle.quantity import Case, Convention, Input, Quantity
 
@@ -67,7 +68,7 @@ def _following(case: Case) -> np.ndarray:
 
 def _reference(formula: Formula, case: Case) -> Any:
     """Masked steps are left out, and what remains of a column is cut into its episodes."""
-    read = {"lam": 1.0, "stops": _stops(case), "cuts": _dones(case)} | case
+    read: Case = {"lam": 1.0, "stops": _stops(case), "cuts": _dones(case)} | case
     result = np.full(case["rewards"].shape, None)
     for column, kept in enumerate(case["mask"].T):
         steps = np.flatnonzero(kept)
@@ -92,8 +93,17 @@ def _repair(case: Case) -> Case | None:
     return case
 
 
+def _least_eps(case: Case) -> float:
+    """Right code may drop the terms whose weight is lost in single precision, as TorchRL does."""
+    decay = case["gamma"] * case.get("lam", 1)
+    return FLOAT32.eps if decay > 0 and decay ** (len(case["rewards"]) - 1) < 1e-5 else 0.0
+
+
 def _cases(longest: int, rng: np.random.Generator, eps: float) -> Iterator[Case]:
-    """An ending is 0 for none, 1 for terminated, 2 for truncated and 3 for both."""
+    """An ending is 0 for none, 1 for terminated, 2 for truncated and 3 for both.
+
+    The forward sums of an episode take quadratic time, or cubic for V-trace, hence `longest`.
+    """
 
     def batch(endings: Any, rates: tuple[float, float], n: int | None = None) -> Case:
         ends = np.asarray(endings).reshape(len(endings), -1)
@@ -109,7 +119,7 @@ def _cases(longest: int, rng: np.random.Generator, eps: float) -> Iterator[Case]
             "c_bar": bar * rng.choice((1, 0.5, 0.75)),
         }
 
-    def endings(steps: int, columns: int, chance: float) -> np.ndarray:
+    def endings(steps: Any, columns: Any, chance: float) -> np.ndarray:
         return rng.choice((1, 1, 2, 2, 3), (steps, columns)) * (
             rng.random((steps, columns)) < chance
         )
@@ -141,7 +151,7 @@ def _cases(longest: int, rng: np.random.Generator, eps: float) -> Iterator[Case]
     yield batch(endings(2, 40, 0.3), _RATES[2])
     yield batch(np.zeros(longest, int), _RATES[2], n=20)
     # Powers of this discount underflow, which breaks code that divides by them.
-    yield batch(endings(200, 1, 0.12), (1 / 64, 0.5))
+    yield batch(endings(5 * longest // 2, 1, 0.12), (1 / 64, 0.5))
 
 
 _VIEWS = {
@@ -191,6 +201,7 @@ def _quantity(name: str, topic: str, symbol: str, more: str, longest: int = 80) 
         conventions={"layout": _LAYOUT},
         views=_VIEWS,
         repair=_repair,
+        least_eps=_least_eps,
         misreadings=_MISREADINGS,
         scale=lambda case: float(abs(case["rewards"][case["mask"]]).max(initial=1)),
     )
@@ -209,7 +220,7 @@ def _quantity(name: str, topic: str, symbol: str, more: str, longest: int = 80) 
 
 _CRITIC = "values next_values truncated"
 _GAE = _quantity("gae", "truncation", "A", f"{_CRITIC} lam")
-_VTRACE = _quantity("vtrace", "vtrace", "v", f"{_CRITIC} ratios lam rho_bar c_bar", 32)
+_VTRACE = _quantity("vtrace", "vtrace", "v", f"{_CRITIC} ratios lam rho_bar c_bar", 24)
 QUANTITIES = (
     _quantity("returns", "truncation", "G", ""),
     _quantity("td_target", "truncation", "y", _CRITIC),
@@ -220,9 +231,21 @@ QUANTITIES = (
     replace(
         _GAE,
         name="token_gae",
+        cases=partial(_cases, 40),
         conventions={"layout": Convention(("batch_major", "time_major", "single"))},
+        misreadings={
+            "the values of masked tokens are read": lambda case: {"next_values": _following(case)}
+        },
         fixed={"terminated": False, "truncated": False, "next_values": 0.0},
     ),
     replace(_VTRACE, inputs={**_VTRACE.inputs, "lam": replace(_INPUTS["lam"], optional=True)}),
-    _quantity("vtrace_advantages", "vtrace", "A", f"{_CRITIC} ratios rho_bar c_bar", 32),
+    _quantity("vtrace_advantages", "vtrace", "A", f"{_CRITIC} ratios rho_bar c_bar", 24),
 )
+
+
+def advantages(gamma: float, lam: float, **steps: np.ndarray) -> np.ndarray:
+    """GAE along one sequence, from its rewards, values, next values and both flags."""
+    case = {name: array[:, None] for name, array in steps.items()}
+    case["mask"] = np.ones(case["rewards"].shape, bool)
+    balls = _reference(formula("truncation", "A"), case | {"gamma": gamma, "lam": lam})
+    return balls[:, 0].astype(float)
