@@ -94,8 +94,10 @@ def derivative(moved: Callable[[Value], Value], numbers: Arithmetic) -> Value:
         # The gap between the one-sided slopes is about the root of the error, but at a kink all of it.
         bend = abs(above.mid() - 2 * here.mid() + below.mid()) / step
         curvature = 100 * bend * bend / (abs(estimate.mid()) + bend + step.sqrt())
-        scale = abs(estimate) + abs(here) + 1e-6
-        return blur(estimate, estimate.rad() + curvature + 100 * scale * step * step)
+        truncation = 100 * (abs(estimate) + abs(here) + 1e-6) * step * step
+        if abs(estimate) < 1e9 * step * step:  # As for x³ at 0, it may be all truncation.
+            truncation += abs(estimate)
+        return blur(estimate, estimate.rad() + curvature + truncation)
 
     return numbers.each(slope, moved(-step), middle, moved(step))
 

@@ -161,7 +161,8 @@ def _candidates(evaluator: Evaluator, domain: Term, scope: Scope) -> list[Value]
         return list(evaluator.members(domain, scope))
     source, target = (evaluator.members(side, scope) for side in domain.args)
     images = itertools.product(target, repeat=len(source))
-    return [dict(zip(source, image, strict=True)).__getitem__ for image in images]
+    tables = (dict(zip(map(key, source), image, strict=True)) for image in images)
+    return [lambda x, table=table: table.get(key(x), NAN) for table in tables]
 
 
 def _gather(evaluator: Evaluator, term: Term, scope: Scope) -> Value:
@@ -174,7 +175,7 @@ def _gather(evaluator: Evaluator, term: Term, scope: Scope) -> Value:
         for member in members:
             inner = scope.bind(variable.data, member)
             holds = evaluator.value(condition[0], inner) if condition else 1
-            if type(holds) is Tensor or holds:
+            if type(holds) is not int or holds:
                 found.append((member, holds, evaluator.value(body, inner)))
         if term.op == "seq":
             return row([value for _, _, value in found])
@@ -190,7 +191,8 @@ def _gather(evaluator: Evaluator, term: Term, scope: Scope) -> Value:
             if term.op.startswith("arg"):
                 winner = select(apply(">", value, best), member, winner)
             best = apply("max", best, value)
-        return winner if term.op.startswith("arg") else sign * best
+        is_defined = apply("=", best, best)
+        return select(is_defined, winner, best) if term.op.startswith("arg") else sign * best
 
     if domain.op == "range" and is_finite(domain):
         return _over_range(evaluator, domain, scope, fold)

@@ -109,12 +109,14 @@ def _kind(value: Value, beside: np.ndarray) -> type | None:
 
 
 def select(condition: Value, chosen: Value, other: Value) -> Value:
-    if type(condition) is not Tensor:
+    """Where the condition is undefined, so is the result."""
+    if type(condition) is Tensor and condition.data.dtype != object:
+        return combine(lambda c, x, y: np.where(c != 0, x, y), condition, chosen, other)
+    if type(condition) is int:
         return chosen if condition else other
-    picked = combine(lambda c, x, y: np.where(c != 0, x, y), condition, chosen, other)
-    if condition.data.dtype == object:
-        picked.data = picked.data.astype(object)
-    return picked
+    return elementwise(
+        lambda c, x, y: x if c == 1 else y if c == 0 else c, condition, chosen, other
+    )
 
 
 def take(table: Value, axis: int, position: Value) -> Value:

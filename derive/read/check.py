@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from derive.read.discourse import declarations, trust
+from derive.read.discourse import corroboration, declarations, trust
 from derive.read.discourse.sentences import sections
-from derive.read.discourse.trials import Attempt, Trial, standing, try_readings
+from derive.read.discourse.trials import Attempt, Trial, standing
 from derive.read.discourse.walk import Entry, Walk
 from derive.read.document import Block
 from derive.read.fixes import with_fixes
@@ -21,26 +21,31 @@ from derive.results import Place, Result, Span
 def check_blocks(
     blocks: Iterable[Block], file: str, seed: int = 0, declarations: Sequence[str] = ()
 ) -> Iterator[Result]:
-    """Results in the order of the text, a section at a time."""
+    """Results in the order of the text."""
     macros = Macros()
     found = sections(blocks, macros)
     whole = Usage.of(chain for section in found for chain in section.chains)
     walk = Walk(macros, seed)
     for text in declarations:
         walk.declare(text, whole)
+    entries: list[Entry] = []
+    results: list[Result] = []
     for section in found:
-        entries = walk.section(section, Usage.of(section.chains, whole))
-        trials = [entry.outcome.trial for entry in entries if entry.outcome.trial is not None]
-        results: list[Result] = []
-        previous: Entry | None = None
-        for entry in entries:
-            result = _result(entry, trials, file, seed)
-            is_refuted = result.verdict == "refuted"
-            if is_refuted and previous is not None and _is_one_mistake(previous, entry, seed):
-                result, is_refuted = replace(result, same_mistake=True), False
-            previous = entry if is_refuted else None
-            results.append(result)
-        yield from with_fixes(entries, results, macros, seed)
+        own = walk.section(section, Usage.of(section.chains, whole))
+        trials = [entry.outcome.trial for entry in own if entry.outcome.trial is not None]
+        entries += own
+        results += [_result(entry, trials, file, seed) for entry in own]
+    runs = corroboration.detours(entries, results, seed)
+    for run in runs:
+        if len(run) == 2 and results[run[1]].verdict == "refuted":
+            results[run[1]] = replace(results[run[1]], same_mistake=True)
+    is_wary = corroboration.is_partly_understood(results)
+    for at, result in enumerate(with_fixes(entries, results, macros, seed)):
+        is_doubted = is_wary and result.verdict == "refuted"
+        if is_doubted and not corroboration.is_slip(at, result, entries[at], runs):
+            doubt = Unclear(corroboration.MESSAGE, None, "claim")
+            result = _open(replace(result, counterexample=None, fix=None), doubt, entries[at], file)
+        yield result
 
 
 def _result(entry: Entry, trials: list[Trial], file: str, seed: int) -> Result:
@@ -89,11 +94,3 @@ def _reading(attempt: Attempt) -> tuple[str, ...]:
         if answer != question.options[0] or not question.local
     ]
     return (*answers, *reader.notes)
-
-
-def _is_one_mistake(first: Entry, second: Entry, seed: int) -> bool:
-    """Whether two refuted links share a line, without which the chain would hold."""
-    trial = second.outcome.trial
-    if trial is None or first.link.right is not second.link.left:
-        return False
-    return try_readings(replace(trial.claim, left=first.link.left), seed).holds

@@ -23,6 +23,7 @@ from derive.read.meaning.trees import (
     scripts,
 )
 from derive.read.meaning.usage import Usage
+from derive.read.parse import show
 from derive.read.syntax import Chain, Node
 
 ORDERS = ("<", "<=", ">", ">=")
@@ -158,9 +159,13 @@ def scene(chain: Chain, context: Context, usage: Usage) -> Context | None:
     labels = _plain(chain.sides[0], context, usage)
     right = bare(chain.sides[-1])
     if signs == ["sim"]:
-        drawn = [label for label in labels or () if label not in ("s", "a", "s'", "a'", "\\tau")]
+        drawn = [label for label in labels or () if label.strip("'") not in ("s", "a", "\\tau")]
+        if usage.is_rl and any(head(part) in ("t", "h") for part in chain.sides[0].walk()):
+            drawn = []
         laws = dict.fromkeys(drawn, right) if len(drawn) == 1 or has_dots(chain.sides[0]) else {}
         context = context.with_kind([letter(factors(right)[0])], "distribution")
+        if usage.is_rl and show(chain.sides[0]).lower() in ("s_0", "s_1"):
+            return context.with_kind([letter(factors(right)[0])], "start")
         return replace(context, laws={**context.laws, **laws})
     if signs == ["perp"]:
         both = frozenset(letter(item) for side in chain.sides for item in items(side))

@@ -148,7 +148,8 @@ def _described(text: str, mentions: list[Mention], usage: Usage) -> Iterator[tup
                 labels = [
                     label for label, _ in _named(text, mentions, usage) if label in "XYZWxyzw"
                 ]
-                labels = labels or ["something"]
+                is_general = kind == "centred" or text.startswith(" of", cue.end())
+                labels = labels or ["something"] * (not is_general)
             if kind == "logistic":
                 labels = ["\\sigma"]
             yield kind, labels

@@ -10,6 +10,7 @@ from derive.read.discourse.trust import Setting
 from derive.read.meaning import information
 from derive.read.meaning.context import Context
 from derive.read.meaning.definitions import same_object
+from derive.read.meaning.mdp import DELAY
 from derive.read.meaning.names import MAIN, THETA, Name, is_reference
 from derive.read.meaning.process import CRITIC
 from derive.read.meaning.steps import Claim
@@ -115,7 +116,13 @@ def _confirmed(name: Name, link: Link, trial: Trial) -> Context:
     answers = {q.text: answer for q, answer in trial.attempts[-1].departures if not q.local}
     if answers.pop(CRITIC, None) and head(factors(link.right)[0]) != "\\sum":
         context = context.with_kind([name.label], "true value")
-    return replace(context, settled={**context.settled, **answers}) if name.policy else context
+    if name.base == "G":
+        asked = trial.attempts[-1].reading.reader.asked
+        answers = {
+            question.text: answer for question, answer in asked.items() if question.text == DELAY
+        }
+    is_pinned = name.policy is not None or name.base == "G"
+    return replace(context, settled={**context.settled, **answers}) if is_pinned else context
 
 
 def _failing(link: Link, name: Name | None, trial: Trial) -> Outcome | None:
@@ -157,6 +164,7 @@ def _failing(link: Link, name: Name | None, trial: Trial) -> Outcome | None:
     if link.sign.text == ":=":
         return Outcome(context, given="a definition")
     is_passing = not setting.is_prominent and not setting.is_chained and _is_algebra(trial)
+    is_passing &= not is_equation or _is_lopsided(trial)
     is_assumed = "assume" in roles or ("property" in roles and _is_algebra(trial))
     if ((is_assumed and setting.is_first) or is_passing) and not _is_closed(trial):
         return Outcome(
@@ -214,11 +222,18 @@ def _is_closed(trial: Trial) -> bool:
     )
 
 
+def _is_lopsided(trial: Trial) -> bool:
+    sides = _sides(trial)
+    return sides is None or sides[0].free != sides[1].free
+
+
 def _is_algebra(trial: Trial) -> bool:
     """Whether it only relates unknowns, and works nothing out."""
     sides = _sides(trial)
     if sides is None:
-        return trial.claim.relation != "=" or is_constant(trial.claim.right)
+        claim = trial.claim
+        is_legible = "unreadable" not in (claim.left.kind, claim.right.kind)
+        return is_legible and (claim.relation != "=" or is_constant(claim.right))
     is_defined = any(not isinstance(s, Variable | Function) for side in sides for s in side.free)
     return not is_defined and not any(
         part.op in ("diff", "integral", "limit") for side in sides for part in side.walk()
@@ -429,7 +444,8 @@ def _definition(link: Link, name: Name, context: Context, usage: Usage) -> Outco
     ):
         context = assumptions.assume(context, link.left, "=", link.right, usage)
         return Outcome(_with_unsettled(context, link), "a recurrence")
-    is_at_outcome = any(letter(scripts(arg)[1]) in ("T", "H") for arg in name.args)
+    times = [*name.indices, *(scripts(arg)[1] for arg in name.args)]
+    is_at_outcome = any(letter(time) in ("T", "H") for time in times)
     is_at_outcome |= usage.is_rl and name.policy is not None and bool(name.indices)
     if is_at_outcome and is_constant(link.right):
         return Outcome(

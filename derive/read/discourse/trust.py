@@ -157,7 +157,7 @@ def _unconstrained(attempt: Attempt, step: Step, setting: Setting) -> Unclear | 
     is_lopsided = not is_computed and not setting.is_chained and step.left.free != step.right.free
     is_zeroed = step.right == as_term(0) and step.relation == "=" and not is_random
     is_aside = not setting.is_prominent and not setting.is_chained
-    is_aside &= not is_computed or step.left.free != step.right.free
+    is_aside &= step.left.free != step.right.free or step.relation != "="
     if is_aside or ((is_lopsided or is_zeroed) and _is_solvable(step)):
         return Unclear("it does not always hold, but it may be a condition", None, "claim")
     return None

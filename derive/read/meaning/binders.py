@@ -92,7 +92,8 @@ def _ranges(sub: Node, sup: Node) -> list[Over]:
     waiting = 0
     for item in items(inside(sub)):
         if item.kind != "relation":
-            found.append(Over(item, (_ONE, sup) if sup != EMPTY else None))
+            first = Node("number", "0") if letter(item) in ("t", "h") else _ONE
+            found.append(Over(item, (first, sup) if sup != EMPTY else None))
             waiting += 1
             continue
         links = relations(item)
@@ -201,16 +202,21 @@ def _note_set(reader: Reader, name: Name, within: Node) -> None:
     first = factors(within)[0]
     if head(first) == "\\mathbb{R}" or bare(within).kind == "group":
         raise Unclear("an operator over real numbers cannot be computed", within)
-    is_whole = head(first).startswith("\\mathcal") or head(first).lower() in ("val", name.base)
-    is_whole = is_whole and head(first)[-2:].strip("}").lower() in (name.base.lower(), "al")
+    if (named := reader.process.named_set(first)) is not None and reader.usage.is_rl:
+        reader.findings.offer(name.key, named, variables.KNOWN)
+        return
     reader.findings.link(name.key, "set " + show(within))
     reader.findings.note("sets " + name.base, within)
-    if not is_whole and len(reader.findings.all("sets " + name.base)) > 1:
+    if len(reader.findings.all("sets " + name.base)) > 1:
         raise Unclear("sums over different subsets are not supported", within)
-    if not is_whole and not reader.usage.is_rl:
-        reader.doubt(f"{show(within)} is taken to hold every value of {name.key}", within)
-    elif not is_whole and name.base not in "sar":
+    own = head(first)[-2:].strip("}").lower()
+    if own in (name.base.lower(), "al") or (
+        head(first).startswith("\\mathcal") and own not in "sdk"
+    ):
+        return
+    if reader.usage.is_rl:
         raise Unclear("a sum over a subset is not supported", within)
+    reader.doubt(f"{show(within)} is taken to hold every value of {name.key}", within)
 
 
 def _listed_ends(within: Node | None) -> tuple[Node, Node] | None:
@@ -243,6 +249,11 @@ def size(reader: Reader, content: Node) -> Term:
 
 
 def _integral(reader: Reader, sub: Node, sup: Node, nodes: list[Node]) -> Value:
+    if sum(bare(node) == name_node("d") for node in nodes) > 1 + sum(
+        head(n) == "\\int" for n in nodes
+    ):
+        nodes = [name_node("\\int"), *nodes]
+        sub = EMPTY if head(sub) == "\\mathbb{R}" or len(items(sub)) > 1 else sub
     variable, body = _differential(nodes)
     if variable is None:
         if sub == EMPTY and any(mentions(node, TAU) for node in nodes):
@@ -268,6 +279,8 @@ def _integral(reader: Reader, sub: Node, sup: Node, nodes: list[Node]) -> Value:
         unknown = any(isinstance(s, Function) and s.params for s in integrand.free)
         if is_everywhere and (unknown or term.data.domain.op == "set"):
             reader.findings.note("density", name.key)
+        elif term.data.domain.op == "set":
+            raise Unclear("an unknown density is integrated over part of its range", variable)
         elif sub == EMPTY:
             reader.doubt("an integral has no limits", variable)
         if sup == EMPTY:

@@ -74,6 +74,12 @@ def _relation(reader: Reader, left: Node, sign: str, right: Node) -> Term:
         return holds if sign == "in" else Term("not", (holds,))
     if sign not in SIGNS:
         raise Unclear("this condition is not understood", right)
+    if (
+        head(left) in ("S", "A")
+        and head(right) == head(left).lower()
+        and scripts(right)[1].kind != "empty"
+    ):
+        reader.findings.note("cased")
     sides = references.argument(reader, left), references.argument(reader, right)
     if sign in ("=", "!="):
         slot = f"equation at {left.start}", 0

@@ -158,13 +158,16 @@ def _define(
         return _define_array(symbol, branches[-1][1])
     special = [(And(*tests), arrays.scalar(body)) for tests, body in branches if tests]
     others = [arrays.scalar(body) for tests, body in branches if not tests]
-    if others and any(part.data == symbol for part in others[-1].walk()):
+    if last.indices and others and any(part.data == symbol for part in others[-1].walk()):
         special.append(
             (_recursion_ends(reader, last, params, bool(special)), _elsewhere(reader, last, params))
         )
     if special and not others:
         others = [_elsewhere(reader, last, params)]
     symbol.define(cases(*special, otherwise=others[-1]) if special else others[-1])
+    if symbol.is_recursive and not special:
+        reader.forget(key)
+        raise Unclear("it refers to itself")
     return symbol, None
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from derive.read.meaning import arrays, products, references, variables
 from derive.read.meaning.arrays import Array, Value, each
-from derive.read.meaning.names import THETA, Name, is_reference
+from derive.read.meaning.names import THETA, Name, is_reference, is_transpose
 from derive.read.meaning.stream import Stream
 from derive.read.meaning.trees import (
     EMPTY,
@@ -123,6 +123,8 @@ def _goes_on(
     if scripts(stream.next)[0].kind == "bar":
         return False
     if len(taken) == 1 and all(part.kind != "name" for part in taken[0].walk()):
+        return True
+    if is_transpose(scripts(taken[-1])[2]) and head(taken[0]) not in ("log", "ln"):
         return True
     is_bracketed = len(taken) == 1 and scripts(taken[0])[0].text in ("()", "[]", "{}")
     if head(taken[0]) in ("log", "ln") or any(map(starts, stream.nodes)):

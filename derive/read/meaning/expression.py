@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from derive.read.meaning import arrays, binders, conditions, derivatives, ellipsis, products, scope
 from derive.read.meaning.arrays import Array, Value, each
-from derive.read.meaning.trees import EMPTY, Unclear, bare, factors, head, items, product
+from derive.read.meaning.trees import EMPTY, Unclear, bare, factors, head, items, name_node, product
 from derive.read.syntax import Node
 from derive.terms import Term, as_term
 from derive.terms.build import Eq, binomial, cases, factorial, function, sqrt
@@ -106,7 +106,12 @@ def _group(reader: Reader, brackets: str, content: Node) -> Value:
 def _magnitude(reader: Reader, content: Node) -> Value:
     """An absolute value, a determinant, or the size of a set or a sequence."""
 
-    if reader.is_counting or head(content).startswith("\\mathcal"):
+    is_set = (
+        head(factors(content)[0]).startswith("\\mathcal")
+        or bare(content) in map(name_node, "SA")
+        and reader.usage.is_rl
+    )
+    if reader.is_counting or is_set:
         return binders.size(reader, content)
     if reader.findings.has("sized", content):
         return binders.size(reader, content)

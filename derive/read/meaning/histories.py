@@ -52,6 +52,8 @@ def over_process(
     timed = [name for name in drawn if name.base == TAU or process.is_random(name)]
     keys = {name.key for name in drawn}
     inside = [n for n in probability.mentioned(reader, whole) if process.is_random(n)]
+    if any(name.indices for name in timed):
+        reader.findings.note("timed")
     if not reader.findings.has("timed") or len(timed) < len(drawn) or not (timed or inside):
         return None
     is_listed = all(

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 STATES, ACTIONS = finite_set("\\mathcal{S}"), finite_set("\\mathcal{A}")
 REWARDS = finite_set("\\mathcal{R}", REALS)
+DELAY = "the reward for action t has index"
 GAMMA = name_node("\\gamma")
 
 
@@ -255,7 +256,7 @@ class Model:
         """1 if the reward for the action at t is called R_{t+1}, and 0 if R_t."""
         times = self.reader.usage.reward_times
         options = ("t", "t+1") if times and "+1" not in times[0] else ("t+1", "t")
-        return int(self.reader.choose("the reward for action t has index", *options) == "t+1")
+        return int(self.reader.choose(DELAY, *options) == "t+1")
 
     def reward_at(self, index: Term) -> Term:
         if not self.findings.has("process"):

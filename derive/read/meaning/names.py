@@ -11,6 +11,7 @@ from derive.read.meaning.trees import (
     factors,
     head,
     inside,
+    is_capital,
     items,
     letter,
     scripts,
@@ -243,8 +244,10 @@ def _is_index(name: Name, item: Node, usage: Usage) -> bool:
         return is_timed or name.base in usage.indexed or name.base in usage.arrays or name.bold
     if not text:
         return True
-    is_count = text.isupper() and len(text) == 1 and name.base in usage.indexed
-    return text in INDEX_LETTERS or text in usage.summed or is_count
+    is_count = (
+        text.isupper() and text not in "XYZ" and len(text) == 1 and name.base in usage.indexed
+    )
+    return text in INDEX_LETTERS or (text in usage.summed and text.islower()) or is_count
 
 
 def _tag(item: Node) -> str:
@@ -261,7 +264,16 @@ def _with_superscript(name: Name, sup: Node, usage: Usage) -> Name:
     if is_transpose(sup) and (text != "T" or name.bold or name.label in usage.arrays):
         return replace(name, transposed=True)
     if text in STARS or sup.kind == "word" or factors(sup)[0].kind == "word" and _is_title(sup):
-        return replace(name, tags=(*name.tags, _tag(sup)))
+        return replace(name, tags=(*name.tags, _tag(factors(sup)[0])))
+    initials = [part.text for part in factors(sup) if part.kind == "name" and len(part.text) == 1]
+    is_word = len(initials) > 2 or (len(initials) == 2 and "".join(initials).isupper())
+    if (
+        is_word
+        and name.base not in COEFFICIENTS
+        and factors(sup)[0].kind == "name"
+        and is_capital(name.base)
+    ):
+        return replace(name, tags=(*name.tags, "".join(initials)))
     first, *others = items(sup) or [sup]
     if PI in letter(first) and (name.base in POLICY_OWNERS or (usage.is_rl and name.base != "e")):
         return replace(name, policy=first, tags=name.tags + tuple(map(_tag, others)))

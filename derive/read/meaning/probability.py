@@ -62,7 +62,9 @@ def standard(reader: Reader, name: Name) -> Value | None:
 def is_law(reader: Reader, name: Name) -> bool:
     if reader.context.is_a(name.label, "distribution") or reader.findings.has("law", name.label):
         return True
-    is_cumulative_or_weight = name.base == "F" or reader.context.is_a(name.label, "function")
+    is_cumulative_or_weight = name.base == "F" or (
+        name.base not in MAIN and reader.context.is_a(name.label, "function")
+    )
     is_usual = name.base in _USUAL_LAWS or name.base in reader.usage.laws or name.bar is not None
     return is_usual and not is_cumulative_or_weight
 
@@ -76,6 +78,13 @@ def _probability(reader: Reader, name: Name) -> Value | None:
     is_subscripted = len(named) == len(name.args) and name.base in MAIN | {"f"}
     if not is_subscripted and not is_law(reader, name):
         return None
+    if (
+        name.base not in MAIN | {"q"}
+        and any(map(conditions.is_condition, name.args))
+        or name.base == "q"
+        and name.policy
+    ):
+        raise Unclear("an equation stands where an argument belongs", name.node)
     if any(map(has_dots, name.args)) and name.bar and reader.usage.is_rl:
         return histories.chance(reader, name)
     if any(map(has_dots, name.args)):
@@ -126,7 +135,8 @@ def _variable_of(reader: Reader, arg: Node) -> str:
 
 
 def _is_shared(reader: Reader, owner: str, labels: list[str]) -> bool:
-    return not owner and any(reader.findings.has("random", label) for label in labels)
+    unstated = [label for label in labels if label not in reader.context.laws]
+    return not owner and any(reader.findings.has("random", label) for label in unstated)
 
 
 def _is_event(reader: Reader, name: Name, arg: Node) -> bool:
@@ -136,6 +146,7 @@ def _is_event(reader: Reader, name: Name, arg: Node) -> bool:
         )
     event = reader.name(arg)
     is_value = event.key in reader.bound or event.bold or reader.findings.has("valued", event.label)
+    is_value |= reader.process.is_random(event)
     is_capital = event.base[-2:].strip("}").isupper() or event.base in ("\\Omega", "\\emptyset")
     return name.base in MAIN and (bare(arg).kind == "word" or (is_capital and not is_value))
 

@@ -14,6 +14,7 @@ from derive.read.meaning.trees import (
     NotAClaim,
     Unclear,
     bare,
+    factors,
     head,
     is_constant,
     letter,
@@ -22,7 +23,7 @@ from derive.read.meaning.trees import (
 from derive.read.syntax import Node
 from derive.terms import Function, Symbol, Term, Variable, as_term
 from derive.terms.build import E, Eq, PathSum, Sum, cases
-from derive.terms.domains import PROBABILITY, REALS, finite_set
+from derive.terms.domains import PROBABILITY, REALS, finite_set, integers
 
 if TYPE_CHECKING:
     from derive.read.meaning.reader import Reader
@@ -47,7 +48,8 @@ class Process:
             self.findings.offer(name.key, sort, variables.KNOWN)
 
     def named_set(self, node: Node) -> Term | None:
-        return {"\\mathcal{S}": STATES, "\\mathcal{A}": ACTIONS}.get(head(node))
+        text = head(factors(node)[0]).removeprefix("\\mathcal{").rstrip("}")
+        return {"S": STATES, "A": ACTIONS}.get(text) if self.is_on else None
 
     def usual_times(self) -> tuple[Node, Node]:
         ranges = self.reader.usage.horizons
@@ -112,7 +114,12 @@ class Process:
         """Whether the name is an outcome of the process, such as S_t or G_t."""
         is_outcome = kind(name.node) in "sar" or name.base == "G"
         is_path = name.base == TAU and self.findings.has("timed")
-        return self.is_on and (is_path or (is_outcome and self.time_node(name) is not None))
+        is_outcome &= name.label not in self.reader.context.laws
+        is_outcome &= not (name.base in "sa" and self.findings.has("cased"))
+        is_timed = self.time_node(name) is not None or (
+            name.is_span and is_constant(name.indices[0])
+        )
+        return self.is_on and (is_path or (is_outcome and is_timed))
 
     def counterpart(self, node: Node) -> Term | None:
         """The random variable that `s_t` names, even where a sum has bound that name."""
@@ -132,8 +139,22 @@ class Process:
     def outcome(self, name: Name) -> Term | None:
         """A state, an action or a trajectory, as an argument."""
         which, model = kind(name.node), self.model
-        if not self.is_on or which not in "saτ":
+        if not self.is_on or which not in "saτ" or name.label in self.reader.context.laws:
             return None
+        if which != "τ" and name.base.islower() and name.indices and self.findings.has("cased"):
+            return self._fixed_path(name)
+        if (
+            which != "τ"
+            and name.is_span
+            and (self.time_node(name) is name.indices[0] or is_constant(name.indices[0]))
+        ):
+            at = model.state if which == "s" else model.act
+            self.findings.note("timed")
+            if name.indices[1].text == "\\infty":
+                raise Unclear("a function of an endless trajectory is not supported", name.node)
+            return Term(
+                "seq", (model.t, integers(*map(self.reader.integer, name.indices)), at(model.t))
+            )
         if which == "τ" and self.findings.has("timed"):
             return self._trajectory(name)
         if which != "τ" and not name.primes and (time := self.time(name)) is not None:
@@ -152,6 +173,13 @@ class Process:
         assert isinstance(value, Term)
         self.reader.unexplained.pop(value.data, None)
         return value
+
+    def _fixed_path(self, name: Name) -> Term:
+        """Beside S_t, the letter s_t is a value that it may take."""
+        t, sort = self.model.t, STATES if name.base == "s" else ACTIONS
+        path = self.reader.once(("path", sort), lambda: Function(name.base, sort, (t.data,)))
+        ends = [self.reader.integer(index) for index in name.indices[:2]]
+        return Term("seq", (t, integers(*ends), path(t))) if name.is_span else path(ends[0])
 
     def _trajectory(self, name: Name) -> Term:
         self.findings.note("paths")
@@ -284,6 +312,7 @@ class Process:
             if name.policy is not None and not name.indices:
                 return model.occupancy(model.policy(name.policy), *self._args(name))
             is_first |= name.base == "\\mu" and self.findings.has("timed") and not state.indices
+            is_first |= self.reader.context.is_a(name.base, "start")
             return model.initial(*self._args(name)) if is_first else None
         if name.base not in KERNELS or name.tags or name.indices:
             return None
@@ -335,6 +364,16 @@ class Process:
         if which not in ("V", "Q", "A") or name.primes or set(name.tags) - {"*", "\\gamma"}:
             return None
         is_true = name.policy is not None or "*" in name.tags
+        if (
+            which == "A"
+            and shape == "sa"
+            and is_true
+            and any(x in reader.context.definitions for x in "QV")
+        ):
+            q, v = replace(name, base="Q"), replace(name, base="V", args=name.args[:1])
+            return each(
+                lambda x, y: x - y, *(references.reference(reader, part) for part in (q, v))
+            )
         if name.args and not all(is_reference(arg) or self._kind(arg) == "a" for arg in name.args):
             return None
         if not name.args and is_true and not name.bold:

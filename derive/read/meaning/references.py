@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING
 
 from derive.read.meaning import arrays, definitions, derivatives, probability, variables
 from derive.read.meaning.arrays import Array, Value, scalar
-from derive.read.meaning.names import COEFFICIENTS, PI, THETA, VALUE_FUNCTIONS, Name, is_reference
+from derive.read.meaning.names import (
+    COEFFICIENTS,
+    PI,
+    THETA,
+    VALUE_FUNCTIONS,
+    Name,
+    is_reference,
+    kind,
+)
 from derive.read.meaning.trees import Unclear, bare, items, letter, scripts
 from derive.read.parse import show
 from derive.read.syntax import Node
@@ -42,7 +50,13 @@ def is_function(reader: Reader, name: Name, group: Node) -> bool:
     if context.is_a(name.label, "function", "distribution"):
         return True
     if shapes:
-        return letter(content) == THETA or (usage.is_rl and PI in letter(content))
+        return (
+            kind(content) == "s"
+            and usage.is_rl
+            and name.base not in COEFFICIENTS
+            or letter(content) == THETA
+            or (usage.is_rl and PI in letter(content))
+        )
     if name.base in COEFFICIENTS:
         return is_simple and name.base in usage.calls and name.base not in usage.uncalled
     if name.label in context.ranges or context.is_a(name.label, "real", "integer", "constant"):

@@ -17,6 +17,7 @@ from derive.terms.domains import is_finite
 from derive.terms.term import BINDERS
 
 MAX_PASSES = 9
+UNFORESEEN = "this notation is combined in a way that is not supported"
 ASSUMED = "earlier assumptions"
 
 
@@ -49,6 +50,9 @@ def read_claim(claim: Claim, answers: Mapping[str, str]) -> Reading:
             reading = Reading(reader, _step(reader, claim))
         except Unclear as obstacle:
             reading = Reading(reader, None, obstacle)
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as fault:
+            # Notation has no end of forms, and one that trips us must not cost the other steps.
+            reading = Reading(reader, None, Unclear(f"{UNFORESEEN} ({type(fault).__name__})"))
         except RecursionError:
             return Reading(reader, None, Unclear("the step or its definitions nest too deeply"))
         if findings.settle():
@@ -74,6 +78,11 @@ def _step(reader: Reader, claim: Claim) -> Step:
         for key in reader.findings.all("weights"):
             reader.findings.guess("array", key)
     left, right = arrays.components(*sides)
+    has_count = any(
+        s.name.upper() in "NMK" and s.domain.op == "range" for s in left.free | right.free
+    )
+    if has_count and reader.findings.all("unsized"):
+        reader.doubt("a sum has no limits, so nothing says how many terms it has")
     facts = [*_assumed(reader, left, right), *_proper_ranges(left, right)]
     return Step(left, claim.relation, right, tuple(dict.fromkeys(facts)), claim.exact)
 

@@ -128,3 +128,8 @@ def swap(node: Node, swaps: Mapping[Node, Node]) -> Node:
         return swaps[node]
     children = tuple(swap(child, swaps) for child in node.children)
     return Node(node.kind, node.text, children, node.start, node.end)
+
+
+def is_capital(text: str) -> bool:
+    core = text.rstrip("}").rpartition("{")[2].lstrip("\\")
+    return core[:1].isupper()

@@ -14,6 +14,7 @@ from derive.read.meaning.trees import (
     factors,
     head,
     inside,
+    is_capital,
     is_constant,
     items,
     letter,
@@ -181,8 +182,3 @@ class Usage:
                 self.horizons.append((first, sup))
         self.summed.discard("")
         self.counts |= {part.text for part in sup.walk() if part.kind == "name"}
-
-
-def is_capital(text: str) -> bool:
-    core = text.rstrip("}").rpartition("{")[2].lstrip("\\")
-    return core[:1].isupper()

@@ -10,8 +10,7 @@ from derive.read.meaning.arrays import Array, Value
 from derive.read.meaning.context import Bound
 from derive.read.meaning.findings import Holder, Sort
 from derive.read.meaning.names import INDEX_LETTERS, THETA, Name, is_reference
-from derive.read.meaning.trees import Unclear, name_node
-from derive.read.meaning.usage import is_capital
+from derive.read.meaning.trees import Unclear, is_capital, name_node
 from derive.read.parse import show
 from derive.read.syntax import Node
 from derive.terms import Function, Symbol, Term, Variable, as_term
