@@ -21,6 +21,8 @@ _BUDGET = 20_000
 _LEVELS = (0, 0, 1, 1, *(2, 3, 4) * 6, *(5, 6) * 6)
 # A blur does not survive differences and extrapolation, so these get a fixed number of terms.
 _ANALYTIC, _ANALYTIC_TERMS = {"diff", "limit", "integral", "mean", *AVERAGES}, 64
+# Right code stops a series somewhere.
+_SERIES_EPS = 1e-12
 
 
 def from_step(step: Step) -> Quantity:
@@ -42,6 +44,7 @@ def from_step(step: Step) -> Quantity:
         lambda case: Formula(term),
         partial(_reference, sources),
         partial(_cases, step, sources),
+        least_eps=lambda case: _SERIES_EPS if has_series(term) else 0.0,
         shrinks=False,
     )
 

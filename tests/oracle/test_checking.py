@@ -13,7 +13,6 @@ from derive.api import COUNTS, NATURALS, Derivation, Gradient, Sum, function, va
 from derive.library import load
 from derive.oracle.precision import precision
 from derive.oracle.quantities import QUANTITIES
-from derive.oracle.quantities.sequences import advantages
 
 
 def k1(log_probs, ref_log_probs):
@@ -107,12 +106,6 @@ def test_rounding_agrees_with_numpy(size, sign):
     assert precision(np.float32).round(sign * size) == np.float32(sign * size)
     assert precision("float64").round(size) == size
     assert precision("bfloat16").round(size).view(np.uint32) % 2**16 == 0
-
-
-def test_advantages_of_one_sequence():
-    ends = {"terminated": np.array([False, False]), "truncated": np.array([True, False])}
-    numbers = dict.fromkeys(("rewards", "values", "next_values"), np.array([2.0, 4.0]))
-    assert advantages(0.5, 0.5, **ends, **numbers).tolist() == [1, 2]
 
 
 def test_a_step_of_ones_own(passes, failure):

@@ -241,11 +241,3 @@ QUANTITIES = (
     replace(_VTRACE, inputs={**_VTRACE.inputs, "lam": replace(_INPUTS["lam"], optional=True)}),
     _quantity("vtrace_advantages", "vtrace", "A", f"{_CRITIC} ratios rho_bar c_bar", 24),
 )
-
-
-def advantages(gamma: float, lam: float, **steps: np.ndarray) -> np.ndarray:
-    """GAE along one sequence, from its rewards, values, next values and both flags."""
-    case = {name: array[:, None] for name, array in steps.items()}
-    case["mask"] = np.ones(case["rewards"].shape, bool)
-    balls = _reference(formula("truncation", "A"), case | {"gamma": gamma, "lam": lam})
-    return balls[:, 0].astype(float)
