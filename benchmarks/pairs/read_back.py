@@ -1,4 +1,4 @@
-"""A term's normal form, as a term again. Comparing the two tests every rule that it went through."""
+"""A term's normal form, as a term again. Comparing the two tests each rule that made it."""
 
 from __future__ import annotations
 

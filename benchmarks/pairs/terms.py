@@ -166,6 +166,8 @@ class Grower:
         if self.theme == "process":
             return self.pick(left + right, left * right, left * right)
         e = self.pick(2, 2, 3, -1, -2, Fraction(1, 2), Fraction(3, 2), self.index(), self.leaf())
+        if self.indices and self.rng.random() < 0.2:
+            return left / self.pick(n, m - 1, n - j, x, self.limit())
         return self.pick(
             left + right, left - right, left * right, left * right, left / right, left**e
         )
@@ -280,12 +282,10 @@ class Grower:
             return b.Product(
                 self.pick(top / bottom, bottom / top), k, self.pick(0, 0, 1, j), self.limit()
             )
+        last_action = n - self.pick(0, 1, 1, 2)
         pins = [
             b.Eq(*(b.Sequence(row[k], k, self.pick(0, 0, 0, 1), last) for row in (family, path)))
-            for family, path, last in (
-                (mdp.S, _states, n),
-                (mdp.A, _actions, n - self.pick(0, 1, 1, 2)),
-            )
+            for family, path, last in ((mdp.S, _states, n), (mdp.A, _actions, last_action))
         ]
         return b.indicator(b.And(*pins))
 

@@ -13,7 +13,7 @@ from derive.prove.rules import RULES
 from derive.prove.search.goals import Search
 from derive.prove.translate import SIGNS, Translator, condition
 from derive.results import Proof
-from derive.terms import Step, Symbol, Term
+from derive.terms import Definition, Step, Symbol, Term
 from derive.terms.term import AVERAGES
 
 # Units of work for one attempt at a step; each is about five microseconds.
@@ -54,7 +54,7 @@ def _plans(step: Step, lemmas: Sequence[Step]) -> Iterator[tuple[Plan, bool]]:
 
 def _is_news(lemma: Step, step: Step) -> bool:
     """Most equations hold by their normal forms alone, so assuming them would add nothing."""
-    is_recursive = any(getattr(symbol, "is_recursive", False) for symbol in _symbols(lemma))
+    is_recursive = any(isinstance(s, Definition) and s.is_recursive for s in _symbols(lemma))
     return is_recursive or "=" not in (lemma.relation, step.relation)
 
 
@@ -63,8 +63,8 @@ def _symbols(step: Step) -> frozenset[Symbol]:
 
 
 def _averages(term: Term) -> bool:
-    bodies = [term, *(getattr(symbol, "body", term) for symbol in term.free)]
-    return any(part.op in AVERAGES for body in set(bodies) for part in body.walk())
+    bodies = [term, *(symbol.body for symbol in term.free if isinstance(symbol, Definition))]
+    return any(part.op in AVERAGES for body in bodies for part in body.walk())
 
 
 def _by_search(step: Step, translator: Translator, gap: Poly) -> bool:

@@ -9,6 +9,8 @@ from typing import Any
 from derive.prove.normal.binding import opened, substitute
 from derive.prove.normal.budget import GiveUp
 from derive.prove.normal.chains import kernel_of
+from derive.prove.normal.definedness import is_defined
+from derive.prove.normal.functions import function, pi
 from derive.prove.normal.intervals import NEG, NIL, POS
 from derive.prove.normal.poly import (
     INTEGER,
@@ -22,18 +24,9 @@ from derive.prove.normal.poly import (
     of,
     raised,
 )
-from derive.prove.normal.regions import slope, split_tests
-from derive.prove.normal.scalars import (
-    HALF,
-    divide,
-    exp,
-    function,
-    general_power,
-    log,
-    pi,
-    power,
-)
-from derive.prove.normal.signs import GE, NE, has_sign, is_defined, plain_test, test
+from derive.prove.normal.regions import conjunction, slope, split_tests
+from derive.prove.normal.scalars import HALF, divide, exp, general_power, log, power
+from derive.prove.normal.signs import GE, NE, has_sign, plain_test, test
 from derive.prove.normal.state import assuming, fresh, intern, use
 from derive.prove.normal.sums import member, total
 
@@ -68,15 +61,10 @@ def _of_monomial(m: Monomial, x: Atom) -> Poly:
     guard = ONE
     for atom in tests:
         guard *= _to_the_right(atom, x) if x in atom.inside else atom.poly
-    if any(x in atom.inside for atom in tests):
-        if not all(is_defined(atom, e - 1 if type(e) is not int else e) for atom, e in core):
-            # A piece that is not smooth up to its edge says nothing about the edge.
-            with assuming(tests):
-                if not all(
-                    is_defined(atom, e - 1 if type(e) is not int else e) for atom, e in core
-                ):
-                    raise GiveUp("a derivative at the edge of a case")
-            if guard != of([(atom, 1) for atom in tests]):
+    if any(x in atom.inside for atom in tests) and not _is_smooth(core):
+        # A piece that is not smooth up to its edge says nothing about the edge.
+        with assuming(tests):
+            if guard != conjunction(tests) or not _is_smooth(core):
                 raise GiveUp("a derivative at the edge of a case")
     terms = []
     with assuming(tests):
@@ -85,6 +73,10 @@ def _of_monomial(m: Monomial, x: Atom) -> Poly:
                 others = of(core[:i] + core[i + 1 :])
                 terms.append(others * raised(atom, e - 1) * _of_atom(atom, x) * e)
     return guard * add(terms)
+
+
+def _is_smooth(m: Monomial) -> bool:
+    return all(is_defined(atom, e if type(e) is int else e - 1) for atom, e in m)
 
 
 def _to_the_right(atom: Atom, x: Atom) -> Poly:

@@ -7,11 +7,12 @@ and its second is where that starts.
 from __future__ import annotations
 
 from derive.prove.normal.binding import bind, substitute
+from derive.prove.normal.convergence import converges
 from derive.prove.normal.intervals import NEG
 from derive.prove.normal.poly import INTEGER, ONE, ZERO, Atom, Poly, add, of, separate
 from derive.prove.normal.regions import anchoring, split_tests
 from derive.prove.normal.scalars import absolute, divide
-from derive.prove.normal.series import converges, is_geometric
+from derive.prove.normal.series import is_geometric
 from derive.prove.normal.signs import GE, NE, has_sign, plain_test, test
 from derive.prove.normal.state import assuming, builds, fresh, tests_in, use
 from derive.prove.normal.sums import flattened, total
@@ -19,7 +20,9 @@ from derive.prove.normal.sums import flattened, total
 
 def series(x: Atom, body: Poly, first: Poly) -> Poly:
     """The terms that converge absolutely become sums. Then the rest converges too."""
-    start, tame, rest = plain_test(x.poly - first, GE), [], []
+    start = plain_test(x.poly - first, GE)
+    tame: list[Poly] = []
+    rest: list[Poly] = []
     for part in body.parts():
         monomials = flattened(part * start, {x})
         (tame if all(converges([x, *more], m) for more, m, _ in monomials) else rest).append(part)

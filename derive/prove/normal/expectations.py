@@ -137,7 +137,7 @@ class Elimination(Network):
         x, guard = member(space)
         with assuming(tests_in(guard)):
             pieces = [([x, *variables], part * guard) for variables, part in at(x.poly)]
-        if space.abstract is None and (space.low is None or space.high is None):
+        if not space.is_finite:
             return [([], converging_total(*piece)) for piece in pieces]
         return pieces
 
@@ -170,8 +170,8 @@ class Elimination(Network):
     def _kernel(self, state: Random, copy: tuple[Poly, ...]) -> Kernel:
         if (state, copy) not in self._kernels:
             space, start = self.model.space(state), self.model.start(state)
-            if not space.is_discrete or start is None:
-                raise GiveUp("a chain over a continuum")
+            if not space.is_finite or start is None:
+                raise GiveUp("a chain with infinitely many states")
             time, source, target = fresh("t", INTEGER), fresh("i", space), fresh("i", space)
             now = random_atom(state, self.world, (time.poly, *copy), space)
             with assuming(tests_in(plain_test(time.poly - start, GE))):

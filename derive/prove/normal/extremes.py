@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from derive.prove.normal.binding import bind, opened, substitute
 from derive.prove.normal.budget import GiveUp
+from derive.prove.normal.definedness import is_total
 from derive.prove.normal.intervals import POS
 from derive.prove.normal.poly import ONE, ZERO, Atom, Poly, Space, add, multiply, of, separate
 from derive.prove.normal.regions import anchoring, solved, trimmed
 from derive.prove.normal.scalars import LOGS, exp, factored, general_power, log, power
-from derive.prove.normal.signs import GE, LE, NE, has_sign, is_total
+from derive.prove.normal.signs import GE, LE, NE, has_sign
 from derive.prove.normal.state import assuming, builds, tests_in, use
 from derive.prove.normal.sums import total
 

@@ -12,8 +12,10 @@ from dataclasses import replace
 
 from derive.prove.normal.binding import bind, opened, refresh, substitute
 from derive.prove.normal.budget import GiveUp, spend
+from derive.prove.normal.definedness import is_total
 from derive.prove.normal.derivatives import SLOPES, derivative
 from derive.prove.normal.factors import numerator
+from derive.prove.normal.functions import function, pi
 from derive.prove.normal.intervals import NEG, POS
 from derive.prove.normal.limits import exact_limit, growing, is_continuous
 from derive.prove.normal.poly import (
@@ -22,6 +24,7 @@ from derive.prove.normal.poly import (
     ZERO,
     Atom,
     Monomial,
+    Number,
     Poly,
     Space,
     add,
@@ -29,8 +32,8 @@ from derive.prove.normal.poly import (
     raised,
     separate,
 )
-from derive.prove.normal.scalars import HALF, divide, exp, function, log, pi, power
-from derive.prove.normal.signs import GE, LE, has_sign, is_total, sign
+from derive.prove.normal.scalars import HALF, divide, exp, log, power
+from derive.prove.normal.signs import GE, LE, has_sign, sign
 from derive.prove.normal.state import builds, fresh, intern, use
 
 MAX_STEPS = 8
@@ -74,11 +77,9 @@ def _standing(x: Atom, body: Poly, low: End, high: End) -> Poly:
 
 def _is_continuous(body: Poly, x: Atom) -> bool:
     """On the whole line."""
-    for atom in body.inside:
-        if x in atom.inside and atom.kind not in ("var", "exp", "log", "group", "abs", "sum"):
-            if not is_continuous(atom, x):
-                return False
-    return is_total(body)
+    plain = "var", "exp", "log", "group", "abs", "sum"
+    others = (atom for atom in body.inside if x in atom.inside and atom.kind not in plain)
+    return all(is_continuous(atom, x) for atom in others) and is_total(body)
 
 
 def _of_integral(atom: Atom, x: Atom) -> Poly:
@@ -147,7 +148,7 @@ def _of_monomial(m: Monomial, x: Atom, steps: int) -> Poly:
             return substitute(moved, {y: x.poly - shift})
     if (known := _from_table(m, exponent, x)) is not None:
         return known
-    # A guess whose derivative holds a multiple of f leaves a remainder, as integration by parts does.
+    # A guess whose derivative holds a multiple of f leaves a remainder: integration by parts.
     options = []
     for guess in _guesses(m, exponent, x):
         slope = derivative(guess, x)
@@ -170,10 +171,10 @@ def _of_monomial(m: Monomial, x: Atom, steps: int) -> Poly:
     raise GiveUp("no antiderivative was found")
 
 
-def _size(m: Monomial, x: Atom) -> tuple[object, ...]:
+def _size(m: Monomial, x: Atom) -> tuple[Number, Number]:
     own = separate(m, {x})[0]
-    logs = sum(abs(e) for atom, e in own if atom.kind == "log")
-    return logs, sum(abs(e) for atom, e in own if atom.kind != "exp")
+    logs = sum(max(e, -e) for atom, e in own if atom.kind == "log")
+    return logs, sum(max(e, -e) for atom, e in own if atom.kind != "exp")
 
 
 def _centre(p: Poly, x: Atom, is_exponent: bool) -> Poly | None:

@@ -172,7 +172,9 @@ def project(form: dict[Any, Number], rows: list[Row]) -> Interval:
         for row, strict in rows
     ]
     while unknown := _cheapest(rows):
-        below, above, kept = [], [], []
+        below: list[Row] = []
+        above: list[Row] = []
+        kept: list[Row] = []
         for row in rows:
             c = row[0].get(unknown)
             (kept if c is None else below if c > 0 else above).append(row)

@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from derive.prove.normal.binding import bind, substitute
 from derive.prove.normal.budget import GiveUp, spend
+from derive.prove.normal.convergence import is_bounded
 from derive.prove.normal.derivatives import derivative
+from derive.prove.normal.functions import pi
 from derive.prove.normal.intervals import INF, NEG, NIL, POS
 from derive.prove.normal.poly import (
     ONE,
@@ -28,8 +30,7 @@ from derive.prove.normal.poly import (
     tidy,
 )
 from derive.prove.normal.regions import split_tests
-from derive.prove.normal.scalars import HALF, MOVING, exp, factored, log, pi, power
-from derive.prove.normal.series import is_bounded
+from derive.prove.normal.scalars import HALF, MOVING, exp, factored, log, power
 from derive.prove.normal.signs import NE, has_sign, sign, span
 from derive.prove.normal.state import BUILDERS, assuming, builds, fresh, intern, use
 from derive.terms.domains import REALS
@@ -238,7 +239,7 @@ class _Asymptotics:
 
 
 def is_continuous(atom: Atom, x: Atom) -> bool:
-    """Whether it is a function that is continuous on the whole line in the arguments that hold x."""
+    """Whether it is a function, continuous on the whole line in the arguments that hold x."""
     if atom.kind != "call":
         return atom.kind == "fn" and atom.data in ("sin", "cos", "atan", "erf")
     params = atom.data.symbol.params

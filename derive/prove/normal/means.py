@@ -1,7 +1,7 @@
 """Expectations that are left standing.
 
-An atom of kind `mean` binds a world in its first argument. Its data names the law and the conditions, and
-its other arguments are the values that these depend on.
+An atom of kind `mean` binds a world in its first argument. Its data names the law and the
+conditions, and its other arguments are the values that these depend on.
 """
 
 from __future__ import annotations

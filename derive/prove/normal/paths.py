@@ -224,4 +224,5 @@ class _Tilted(Elimination):
         is_inside = holds(tilt.high - time, GE)
         stop = tilt.low if is_inside else tilt.high + 1
         stops = [random_atom(family, self.world, (stop, *atom.args[2:]), atom.space)] * is_state
-        return (self.inside if is_inside else super()).law_of(atom, value, earlier + stops)
+        law_of = self.inside.law_of if is_inside else super().law_of
+        return law_of(atom, value, earlier + stops)

@@ -46,6 +46,14 @@ class Space:
     def is_discrete(self) -> bool:
         return self.integer or self.abstract is not None or bool(self.values)
 
+    @property
+    def is_finite(self) -> bool:
+        is_range = self.integer and self.low is not None and self.high is not None
+        return is_range or self.abstract is not None or bool(self.values)
+
+    def mentions(self, x: Atom) -> bool:
+        return any(p is not None and x in p.inside for p in (self.low, self.high, *self.values))
+
 
 REAL, INTEGER = Space(), Space(integer=True)
 
@@ -265,7 +273,8 @@ def multiply(polys: Iterable[Poly]) -> Poly:
 
 def separate(monomial: Monomial, atoms: Any) -> tuple[Monomial, Monomial]:
     """The factors that contain one of the atoms, and the others."""
-    own, others = [], []
+    own: list[tuple[Atom, Number]] = []
+    others: list[tuple[Atom, Number]] = []
     for factor in monomial:
         (others if factor[0].inside.isdisjoint(atoms) else own).append(factor)
     return tuple(own), tuple(others)

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from derive.prove.normal.definedness import is_defined
 from derive.prove.normal.intervals import ANY, NIL, POS
-from derive.prove.normal.poly import INTEGER, ONE, ZERO, Atom, Monomial, Poly, add, of
-from derive.prove.normal.signs import GE, NE, is_defined, negation, plain_test, sign, span
+from derive.prove.normal.poly import INTEGER, ONE, ZERO, Atom, Monomial, Number, Poly, add, of
+from derive.prove.normal.signs import GE, NE, negation, plain_test, sign, span
 from derive.prove.normal.state import assuming, tests_in, use
 
 # A range with no more values than this is written out.
@@ -63,9 +64,8 @@ def complemented(variables: Sequence[Atom], m: Monomial) -> Poly | None:
     for atom, _ in m:
         if atom.kind == "test" and atom.data in (NE, POS) and not atom.inside.isdisjoint(variables):
             rest = [factor for factor in m if factor[0] != atom]
-            own = [x for x in variables if x in atom.inside]
             with assuming(split_tests(tuple(rest))[0]):
-                if all(is_defined(a, e) for a, e in rest if not a.inside.isdisjoint(own)):
+                if all(is_defined(*factor) for factor in rest):
                     use("splitting a sum")
                     return of(rest) * (ONE - negation(atom))
     return None
@@ -76,7 +76,10 @@ def trimmed(variables: Sequence[Atom], m: Monomial) -> tuple[Poly, bool]:
     tests, core = split_tests(m)
     for atom in sorted(tests, key=lambda atom: not atom.inside.isdisjoint(variables), reverse=True):
         others, form = [other for other in tests if other != atom], atom.args[0]
-        is_limit = atom.data == GE and not form.inside.isdisjoint(variables) and form.is_integer
+        is_limit = atom.data == GE and form.is_integer
+        is_limit = is_limit and any(
+            x.space == INTEGER and slope(form, x) in (1, -1) for x in variables
+        )
         with assuming(others):
             signs = sign(form)
             if not signs & atom.data:
@@ -86,10 +89,9 @@ def trimmed(variables: Sequence[Atom], m: Monomial) -> tuple[Poly, bool]:
             elif atom.data == NE and signs != ANY and form.is_integer:
                 return conjunction(others) * of(core) * plain_test(form, signs & NE), True
             elif is_limit and (width := span(form).high) < MAX_WRITTEN_OUT:
-                if any(x.space == INTEGER and slope(form, x) in (1, -1) for x in variables):
-                    use("splitting a sum")
-                    layers = add(plain_test(form - k, NIL) for k in range(width + 1))
-                    return conjunction(others) * of(core) * layers, True
+                use("splitting a sum")
+                layers = add(plain_test(form - k, NIL) for k in range(width + 1))
+                return conjunction(others) * of(core) * layers, True
     return conjunction(tests) * of(core), False
 
 
@@ -104,7 +106,7 @@ def anchoring(variables: Sequence[Atom], m: Monomial) -> tuple[Atom, Poly] | Non
     indices = list(dict.fromkeys(_indices(of(m), frozenset(moving))))
     if all(form.atom is not None for _, form in indices):
         return None
-    lowest = {}
+    lowest: dict[tuple[Any, Poly], Number] = {}
     for rank, form in indices:
         line = rank, form - form.offset
         lowest[line] = min(form.offset, lowest.get(line, form.offset))

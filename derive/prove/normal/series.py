@@ -1,15 +1,16 @@
-"""Sums with a closed form, and when an infinite sum converges absolutely."""
+"""Sums with a closed form."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import partial
 
 from derive.prove.normal.binding import substitute
 from derive.prove.normal.budget import GiveUp
-from derive.prove.normal.intervals import NEG, NIL, POS, project
+from derive.prove.normal.functions import function
+from derive.prove.normal.intervals import NIL, POS
 from derive.prove.normal.poly import (
-    INTEGER,
     ONE,
     ZERO,
     Atom,
@@ -20,18 +21,9 @@ from derive.prove.normal.poly import (
     multiply,
     of,
     ratio,
-    separate,
 )
 from derive.prove.normal.regions import slope, split_tests
-from derive.prove.normal.scalars import (
-    absolute,
-    divide,
-    exp,
-    function,
-    general_power,
-    log,
-    power,
-)
+from derive.prove.normal.scalars import divide, exp, general_power, log, power
 from derive.prove.normal.signs import GE, LE, NE, has_sign, test
 from derive.prove.normal.state import assuming, tests_in, use
 
@@ -48,7 +40,8 @@ def closed_form(x: Atom, m: Monomial) -> Poly | None:
         return None
     if any(atom.kind != "fn" or atom.data != "factorial" or e != -1 for atom, e in rest):
         return None
-    lows, highs = [], []
+    lows: list[Poly] = []
+    highs: list[Poly] = []
     for atom in tests:
         form, c = atom.args[0], slope(atom.args[0], x)
         if atom.data != GE or c not in (1, -1) or not form.is_integer:
@@ -61,19 +54,15 @@ def closed_form(x: Atom, m: Monomial) -> Poly | None:
         factorials = [atom.args[0] for atom, _ in rest]
         return _named(x, degree, rate, factorials, lows, highs) if len(lows) == 1 else None
 
-    def between(low: Poly, high: Poly | None) -> Poly:
-        return _geometric(x, degree, of(growth), rate, low, high)
-
     # Exactly one of several bounds is the first of the tightest.
     result = ZERO
     for low, low_guard in _tightest(lows, 1):
         for high, high_guard in _tightest(highs, -1) if highs else [(None, ONE)]:
             guard = low_guard * high_guard
-            with assuming(tests_in(guard)):
-                # The formula is also right for a range that has just become empty.
-                is_plain = high is None or (rate == ONE and has_sign(high - low + 1, GE))
-                guard *= ONE if is_plain or high is None else test(high - low, GE)
-            result += _under(guard, lambda low=low, high=high: between(low, high))  # type: ignore[misc]
+            if high is not None:
+                with assuming(tests_in(guard)):
+                    guard *= test(high - low, GE)
+            result += _under(guard, partial(_geometric, x, degree, of(growth), rate, low, high))
     return result
 
 
@@ -120,7 +109,8 @@ def _geometric(
     def geometric() -> Poly:
         use("geometric sum" if high is not None else "geometric series")
         # The q with rate q(x + 1) - q(x) = x^degree, from its leading coefficient down.
-        inverse, q = power(rate - 1, -1), {}
+        inverse = power(rate - 1, -1)
+        q: dict[int, Poly] = {}
         for i in range(degree, -1, -1):
             later = add(q[j] * math.comb(j, i) for j in q)
             q[i] = (constant(int(i == degree)) - rate * later) * inverse
@@ -193,119 +183,6 @@ def _named(
         def term(k: int) -> Poly:
             return divide(rate**k * k**degree, factorial(constant(k)) * factorial(n - k))
 
-        whole = add(
-            _under(test(n - j, GE), lambda j=j: moment(j)) * c for j, c in _stirling(degree)
-        )  # type: ignore[misc]
-        return whole - add(_under(test(n - k, GE), lambda k=k: term(k)) for k in range(first))  # type: ignore[misc]
+        whole = add(_under(test(n - j, GE), partial(moment, j)) * c for j, c in _stirling(degree))
+        return whole - add(_under(test(n - k, GE), partial(term, k)) for k in range(first))
     return None
-
-
-def converges(variables: Sequence[Atom], m: Monomial) -> bool:
-    """Whether a geometric or factorial decay outweighs the other factors in every direction."""
-    moving = [x for x in variables if x.space == INTEGER]
-    tests, core = split_tests(m)
-    rows = [(line, False) for atom in tests for line in _directions(atom, moving)]
-    moving = [x for x in moving if project({x: 1}, rows).signs != NIL]
-    if not moving:
-        return True
-    use("absolute convergence")
-    rates: dict[Poly, dict[Atom, object]] = {}
-    with assuming(tests):
-        for atom, e in separate(core, moving)[0]:
-            line = _line(atom.args[0], moving) if atom.data == "factorial" else None
-            if line is not None and e < 0:
-                rows += [(line, False), ({x: -c for x, c in line.items()}, False)]
-            elif atom.kind == "exp" and (x := _exponent(atom, moving)) is not None:
-                rates.setdefault(substitute(atom.poly, {x: ONE}), {})[x] = e
-            elif not _is_tame(atom, e, moving):
-                return False
-        by_variable = {
-            multiply(power(base, line[x]) for base, line in rates.items() if x in line): {x: 1}
-            for x in moving[:1]
-        }
-        options = [rates, by_variable] if len(moving) == 1 else [rates]
-        return any(_decays(option, rows, moving) for option in options)
-
-
-def _line(form: Poly, moving: list[Atom]) -> dict[Atom, object] | None:
-    line = {x: slope(form, x) for x in moving if x in form.inside}
-    return None if None in line.values() else line
-
-
-def _directions(atom: Atom, moving: list[Atom]) -> list[dict[Atom, object]]:
-    """What a test demands of a direction in which the region is endless."""
-    line = _line(atom.args[0], moving)
-    if not line or atom.data == NE:
-        return []
-    return [line, {x: -c for x, c in line.items()}] if atom.data == NIL else [line]
-
-
-def _exponent(atom: Atom, moving: list[Atom]) -> Atom | None:
-    own = [x for x in moving if x in atom.inside]
-    return own[0] if len(own) == 1 and is_geometric(atom, own[0]) else None
-
-
-def _decays(rates: dict[Poly, dict], rows: list, moving: list[Atom]) -> bool:
-    """No rate makes the terms grow, and no direction is left once the decaying ones are fixed."""
-    fixed = list(rows)
-    for base, line in rates.items():
-        signs = project(line, rows).signs
-        size = absolute(base) - 1
-        if (signs & POS and not has_sign(size, LE)) or (signs & NEG and not has_sign(size, GE)):
-            return False
-        if has_sign(size, NE):
-            fixed += [(line, False), ({x: -c for x, c in line.items()}, False)]
-    return all(project({x: 1}, fixed).signs == NIL for x in moving)
-
-
-def _is_tame(atom: Atom, e: object, moving: list[Atom]) -> bool:
-    """Whether the factor is at most a polynomial in the variables."""
-    if _is_finitely_many(atom, moving):
-        return True
-    if (
-        atom.kind in ("var", "group", "log")
-        and (atom.args[0] if atom.args else atom.poly).is_integer
-    ):
-        return atom.kind == "var" or _is_tame_poly(atom.args[0], moving)
-    if e < 0:  # type: ignore[operator]
-        return False
-    if is_bounded(atom, moving):
-        return True
-    return atom.kind in ("abs", "group") and _is_tame_poly(atom.args[0], moving)
-
-
-def is_bounded(atom: Atom, moving: list[Atom]) -> bool:
-    if atom.kind == "call":
-        # A function of an unbounded integer is bounded, by its declaration.
-        pairs = zip(atom.args, atom.data.sequences, strict=True)
-        others = [arg for arg, is_label in pairs if not is_label]
-        return all(_is_finitely_many(a, moving) for arg in others for a in arg.atoms)
-    if atom.kind == "chain" and atom.args[0].inside.isdisjoint(moving):
-        return True
-    is_wave = atom.kind == "fn" and atom.data in ("sin", "cos", "atan", "erf")
-    return is_wave or _is_finitely_many(atom, moving)
-
-
-def _is_tame_poly(p: Poly, moving: list[Atom]) -> bool:
-    return all(_is_tame(atom, e, moving) for m in p.terms for atom, e in m)
-
-
-def _is_finitely_many(atom: Atom, moving: list[Atom]) -> bool:
-    """Whether it takes only finitely many values as the variables run."""
-    space = atom.space
-    if atom.inside.isdisjoint(moving) or atom.kind in ("test", "flip"):
-        return True
-    if atom.kind == "var":
-        return False
-    is_range = space.integer and space.low is not None and space.high is not None
-    if space.abstract is not None or space.values or is_range:
-        return True
-    if atom.kind in ("random", "opaque", "recursive", "mean", "series"):
-        return False
-    if any(x.space == INTEGER for x in atom.bound) and any(
-        not a.inside.isdisjoint(atom.bound) and not a.inside.isdisjoint(moving)
-        for a in atom.inside
-        if a.kind == "test"
-    ):
-        return False
-    return all(_is_finitely_many(a, moving) for arg in atom.args for a in arg.atoms)

@@ -17,7 +17,6 @@ from derive.prove.normal.intervals import (
     NIL,
     POS,
     REALS,
-    UNIT,
     Interval,
     Row,
     mirrored,
@@ -39,9 +38,11 @@ from derive.prove.normal.poly import (
     is_whole,
     raised,
 )
-from derive.prove.normal.state import assuming, builds, cache, current, intern, tests_in, use
+from derive.prove.normal.state import builds, cache, current, intern
 
 GE, LE, NE = NIL | POS, NEG | NIL, NEG | POS
+# Bounds by the kind of atom; ranges.py fills it.
+RANGES: dict[str, Callable[[Atom], Interval]] = {}
 
 
 def test(p: Poly, signs: int) -> Poly:
@@ -165,49 +166,12 @@ def can_clear(p: Poly) -> bool:
     """Whether no denominator of p can vanish where p is defined. A guard may hide one that does."""
     if not any(atom.kind == "test" or atom.bound for atom in p.inside):
         return True
-    return all(_has_power(*factor) for m in p.terms for factor in m)
+    return all(has_power(*factor) for m in p.terms for factor in m)
 
 
-def _has_power(atom: Atom, e: Number) -> bool:
+def has_power(atom: Atom, e: Number) -> bool:
     base = atom.args[0] if atom.kind == "group" else atom.poly
     return (e > 0 or has_sign(base, NE)) and (type(e) is int or has_sign(base, GE))
-
-
-def is_defined(atom: Atom, exponent: Number = 1) -> bool:
-    """Whether the factor has a value everywhere under the assumptions, and not only if guarded."""
-    if not _has_power(atom, exponent):
-        return False
-    if atom.kind in ("log", "flip") and not has_sign(atom.args[0], NE):
-        return False
-    if atom.kind == "fn" and atom.data not in _TOTAL:
-        return atom.data == "factorial" and has_sign(atom.args[0], GE)
-    if atom.kind == "chain" and not has_sign(atom.args[2], GE):
-        return False
-    if atom.kind in (
-        "power",
-        "limit",
-        "integral",
-        "series",
-        "opaque",
-        "recursive",
-        "max",
-        "argmax",
-    ):
-        return atom.kind in ("max", "argmax") and atom.args[1] == ONE and is_total(atom.args[0])
-    return all(map(is_total, atom.args))
-
-
-def is_total(p: Poly) -> bool:
-    for m in p.terms:
-        with assuming([atom for atom, _ in m if atom.kind == "test"]):
-            if not all(is_defined(*factor) for factor in m if factor[0].kind != "test"):
-                return False
-        if not all(is_defined(atom) for atom, _ in m if atom.kind == "test"):
-            return False
-    return True
-
-
-_TOTAL = ("pi", "sin", "cos", "atan", "erf", "floor")
 
 
 def span(p: Poly) -> Interval:
@@ -319,7 +283,7 @@ def _monomial_span(m: Monomial) -> Interval:
         return _atom_span(m[0][0])
     found = None
     if len(exps := [atom.args[0] * e for atom, e in m if atom.kind == "exp"]) > 1:
-        found, m = _exp_of(add(exps)), tuple(factor for factor in m if factor[0].kind != "exp")
+        found, m = exp_span(add(exps)), tuple(factor for factor in m if factor[0].kind != "exp")
     for atom, e in m:
         own = span(atom.poly).power(e)
         if e != 1 and own.signs == GE and has_sign(atom.poly, NE):
@@ -329,8 +293,8 @@ def _monomial_span(m: Monomial) -> Interval:
 
 
 def _atom_span(atom: Atom) -> Interval:
-    if atom.kind in _SPANS:
-        return _SPANS[atom.kind](atom)
+    if atom.kind in RANGES:
+        return RANGES[atom.kind](atom)
     space = atom.space
     low = None if space.low is None else space.low.number
     high = None if space.high is None else space.high.number
@@ -342,82 +306,6 @@ def _atom_span(atom: Atom) -> Interval:
     )
 
 
-def _size(p: Poly) -> Interval:
-    found = span(p).size()
-    return found.meet(with_signs(POS)) if has_sign(p, NE) else found
-
-
-def _log_span(atom: Atom) -> Interval:
-    size = _size(atom.args[0]).meet(with_signs(POS))
-    return REALS if size.is_empty else size.through(arb.log, {0: -INF, 1: 0, INF: INF})
-
-
-def _exp_of(p: Poly) -> Interval:
+def exp_span(p: Poly) -> Interval:
     found = span(p).through(arb.exp, {-INF: 0, 0: 1, INF: INF})
     return found.meet(with_signs(POS))
-
-
-def _sum_span(atom: Atom) -> Interval:
-    ((m, _),) = atom.args[0].terms.items()
-    limits = tests_in(atom.args[0])
-    with assuming(limits):
-        signs = sign(Poly({tuple(factor for factor in m if factor[0].kind != "test"): 1}))
-    if signs & NEG and signs & POS:
-        return REALS
-    use("sign of a sum")
-    return with_signs(signs if signs and is_inhabited(atom.bound, limits) else signs | NIL)
-
-
-def is_inhabited(variables: tuple[Atom, ...], limits: list[Atom]) -> bool:
-    """Whether some values of the variables surely pass the tests."""
-    forms = [atom.args[0] for atom in limits]
-    if any(atom.data != GE for atom in limits):
-        return False
-    for x in variables:
-        lines = [form.linear(x) for form in forms if x in form.inside]
-        if not lines:
-            continue
-        if x.space != INTEGER or not all(
-            line and line[0].number in (1, -1) and line[1].is_integer for line in lines
-        ):
-            return False
-        lows, highs = ([b for a, b in filter(None, lines) if a.number == c] for c in (1, -1))
-        forms = [form for form in forms if x not in form.inside]
-        forms += [low + high for low in lows for high in highs]
-        spend(len(forms))
-    return all(has_sign(form, GE) for form in forms)
-
-
-def _extreme_span(atom: Atom) -> Interval:
-    with assuming(tests_in(atom.args[1])):
-        found = span(atom.args[0] if atom.kind == "max" else atom.bound[0].poly)
-    return REALS if found.is_empty else found
-
-
-def _function_span(atom: Atom) -> Interval:
-    if atom.data == "factorial" and atom.args[0].is_integer:
-        return Interval(1, INF, False, True)
-    return _FUNCTION_SPANS.get(atom.data, REALS)
-
-
-_BALANCED = Interval(-1, 1, False, False)
-_FUNCTION_SPANS = {
-    "pi": Interval(Fraction(314159265, 10**8), Fraction(314159266, 10**8)),
-    "sin": _BALANCED,
-    "cos": _BALANCED,
-    "erf": Interval(-1, 1),
-}
-_SPANS: dict[str, Callable[[Atom], Interval]] = {
-    "test": lambda _: UNIT,
-    "flip": lambda _: _BALANCED,
-    "group": lambda atom: span(atom.args[0]).meet(with_signs(sign(atom.args[0]))),
-    "abs": lambda atom: _size(atom.args[0]),
-    "log": _log_span,
-    "exp": lambda atom: _exp_of(atom.args[0]),
-    "fn": _function_span,
-    "sum": _sum_span,
-    "max": _extreme_span,
-    "argmax": _extreme_span,
-    "chain": lambda _: UNIT,
-    "power": lambda atom: with_signs(GE) if has_sign(atom.args[0], GE) else REALS,
-}

@@ -8,6 +8,9 @@ from typing import Any
 from derive.prove.normal import regions, series
 from derive.prove.normal.binding import close_sum, opened, substitute
 from derive.prove.normal.budget import GiveUp, spend
+from derive.prove.normal.convergence import converges
+from derive.prove.normal.definedness import is_total
+from derive.prove.normal.intervals import POS
 from derive.prove.normal.poly import (
     INTEGER,
     ONE,
@@ -21,7 +24,7 @@ from derive.prove.normal.poly import (
     raised,
     separate,
 )
-from derive.prove.normal.signs import is_total, within
+from derive.prove.normal.signs import NE, within
 from derive.prove.normal.state import assuming, builds, fresh, is_bit, tests_in, use
 
 # A way to remove variables from the sum of a monomial. It gives those left, and the new summand.
@@ -59,7 +62,7 @@ def over(space: Space, body: Callable[[Poly], Poly]) -> Poly:
     """The sum of a function over a finite set."""
     if (values := listed(space)) is not None:
         return add(map(body, values))
-    if space.abstract is None and (space.low is None or space.high is None):
+    if not space.is_finite:
         raise GiveUp("not a finite set")
     x, guard = member(space)
     with assuming(tests_in(guard)):
@@ -98,7 +101,7 @@ def total(variables: Sequence[Atom], body: Poly) -> Poly:
 def converging_total(variables: Sequence[Atom], body: Poly) -> Poly:
     """A sum that may be infinite."""
     for more, m, _ in flattened(body, frozenset(variables)):
-        if not series.converges([*variables, *more], m):
+        if not converges([*variables, *more], m):
             raise GiveUp("a series is not known to converge absolutely")
     return total(variables, body)
 
@@ -126,11 +129,20 @@ def _total(variables: list[Atom], m: Monomial) -> Poly:
         if found := reduction(variables, m):
             return total(*found)
     groups, result = components(variables, m)
+    if any(_may_be_rewritten(atom) for _, own in groups for atom, _ in own) and not is_total(
+        result
+    ):
+        return close_sum(variables, m)
     if result != ONE or len(groups) > 1:
         use("linearity")
     for group in groups:
         result *= close_sum(*group)
     return result
+
+
+def _may_be_rewritten(atom: Atom) -> bool:
+    """Whether it is a test that may become a difference. That would guard no factor outside."""
+    return atom.kind == "test" and (atom.data in (NE, POS) or any(map(is_bit, atom.args[0].atoms)))
 
 
 def components(

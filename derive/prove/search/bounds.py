@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from derive.prove.normal.binding import opened, substitute
+from derive.prove.normal.definedness import is_total
 from derive.prove.normal.intervals import INF, NIL
 from derive.prove.normal.poly import ONE, ZERO, Atom, Number, Poly, add, constant, of, raised, ratio
 from derive.prove.normal.regions import is_member
 from derive.prove.normal.scalars import divide, exp
-from derive.prove.normal.signs import GE, LE, NE, has_sign, is_total, plain_test, span
+from derive.prove.normal.signs import GE, LE, NE, has_sign, plain_test, span
 from derive.prove.normal.state import current, intern, tests_in
 from derive.prove.normal.sums import total
 from derive.prove.search.rewrites import reachable

@@ -11,6 +11,7 @@ from derive.prove.normal.budget import GiveUp, spend
 from derive.prove.normal.factors import numerator
 from derive.prove.normal.intervals import ANY, NEG, NIL, POS, mirrored
 from derive.prove.normal.poly import ONE, ZERO, Atom, Poly, of
+from derive.prove.normal.ranges import has_elements
 from derive.prove.normal.scalars import factored
 from derive.prove.normal.signs import GE, LE, NE, has_sign, plain_test, sign, test
 from derive.prove.normal.state import assume, assuming, cache, current, tests_in, use
@@ -135,7 +136,7 @@ class Search:
                 yield lambda: all(self.shows(p, side, depth + 1) for side in (GE, LE))
         else:
             for atom, coefficient in linear_in(p, "max"):
-                if has_sign(coefficient, LE):
+                if has_sign(coefficient, LE) and has_elements(atom):
                     yield partial(self._at_maximiser, p, atom, signs, depth + 1)
                     return
             for rule, bound in lower_bounds(p):

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from derive.prove.normal.binding import refresh, substitute
+from derive.prove.normal.definedness import is_total
 from derive.prove.normal.intervals import INF, NIL, POS
 from derive.prove.normal.poly import ONE, ZERO, Atom, Poly, add, constant, multiply, of
 from derive.prove.normal.regions import split_tests
 from derive.prove.normal.scalars import divide
-from derive.prove.normal.signs import GE, NE, has_sign, is_total, plain_test, span, within
+from derive.prove.normal.signs import GE, NE, has_sign, plain_test, span, within
 from derive.prove.normal.state import assuming, current, tests_in
 from derive.prove.search.rewrites import reachable
 
@@ -20,6 +21,11 @@ Obligation = tuple[Poly, Poly]
 def _carried(values: dict[Atom, Poly]) -> Poly:
     """The condition under which everything assumed of the variables holds of these values too."""
     state = current()
+    # A table whose shape depends on a variable is not the same table at another value.
+    spaces = [a.space for a in state.atoms.values() if a.kind != "var" or a.loose]
+    spaces += [s for a in state.atoms.values() if a.kind == "call" for s in a.data.outcomes]
+    if any(space.mentions(x) for space in spaces for x in values):
+        return ZERO
     tests = [
         a.poly for a in (*sorted(state.assumed), *state.declared) if not a.inside.isdisjoint(values)
     ]

@@ -28,7 +28,7 @@ class Lifted:
 
 def liftings(p: Poly) -> Iterator[Lifted]:
     frames = dict.fromkeys(frame for m in p.terms for frame in _frames(m))
-    done = set()
+    done: set[object] = set()
     for frame in sorted(frames, key=lambda frame: (len(frame), -sum(len(a.bound) for a in frame))):
         if frame[0].kind == "mean":
             shape = (frame[0].data, frame[0].args[1:], len(frame))
@@ -37,8 +37,8 @@ def liftings(p: Poly) -> Iterator[Lifted]:
                 yield _over_worlds(p, frame)
             continue
         for weight in dict.fromkeys(_weights(frame)):
-            if (shape := (tuple(a.bound for a in frame), weight)) not in done:
-                done.add(shape)
+            if (kind := (tuple(a.bound for a in frame), weight)) not in done:
+                done.add(kind)
                 try:
                     yield _over_sums(p, frame, weight)
                 except GiveUp:

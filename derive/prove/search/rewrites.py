@@ -4,13 +4,21 @@ from __future__ import annotations
 
 import itertools
 
-from derive.prove.normal.binding import Substitution, in_order, opened, rename, substitute
-from derive.prove.normal.binding import bound_variable as named
+from derive.prove.normal.binding import (
+    Substitution,
+    bound_variable,
+    in_order,
+    opened,
+    rename,
+    substitute,
+)
 from derive.prove.normal.extremes import maximum, product
+from derive.prove.normal.functions import function
 from derive.prove.normal.intervals import NIL
 from derive.prove.normal.poly import INTEGER, ONE, Atom, Poly, add, multiply, of
+from derive.prove.normal.ranges import has_elements
 from derive.prove.normal.regions import conjunction, split_tests
-from derive.prove.normal.scalars import divide, function, general_power
+from derive.prove.normal.scalars import divide, general_power
 from derive.prove.normal.signs import GE, NE, has_sign, negation, sign
 from derive.prove.normal.state import assuming, cache, current, fresh, intern, tests_in, use
 from derive.prove.normal.sums import flattened, listed, total
@@ -83,30 +91,24 @@ def by_regions(p: Poly) -> Poly:
 
 def _by_joint_regions(p: Poly) -> Poly:
     """The same for products of sums, which a limit that joins their variables may cut."""
-    entries = []
-    for m, c in p.terms.items():
+    height, entries = max(atom.height for atom in p.atoms), []
+    for m in p.terms:
         sums = tuple((a, e) for a, e in m if a.kind == "sum" and type(e) is int and 0 < e < 4)
         flat = list(flattened(of(sums), {atom for atom, _ in sums}))
         if sums and len(flat) == 1 and flat[0][2] == 1:
             variables, body, _ = flat[0]
-            variables = in_order(variables, body)
-            names = [
-                named(of(m).inside and p_height(p), i, x.space) for i, x in enumerate(variables)
-            ]
-            renamed = rename(of(body), dict(zip(variables, names, strict=True)))
-            tests, core = split_tests(next(iter(renamed.terms)))
-            entries.append((m, c, sums, variables, names, body, core, tests))
-    for m, c, sums, variables, names, body, core, tests in entries:
+            ordered = enumerate(in_order(variables, body))
+            names = {x: bound_variable(height, i, x.space) for i, x in ordered}
+            tests, core = split_tests(next(iter(rename(of(body), names).terms)))
+            entries.append((m, sums, names, body, core, tests))
+    changes = []
+    for m, sums, names, body, core, tests in entries:
         if pieces := _cut(tests, [entry[-1] for entry in entries if entry[-2] == core]):
             use("splitting a sum")
-            cut = rename(add(pieces), dict(zip(names, variables, strict=True)))
+            cut = rename(add(pieces), {name: x for x, name in names.items()})
             rest = of(factor for factor in m if factor not in sums)
-            p = p + (rest * total(variables, of(body) * cut) - of(m)) * c
-    return p
-
-
-def p_height(p: Poly) -> int:
-    return max(atom.height for atom in p.atoms)
+            changes.append((rest * total(list(names), of(body) * cut) - of(m)) * p.terms[m])
+    return p + add(changes)
 
 
 def _cut(tests: list[Atom], neighbours: list[list[Atom]]) -> list[Poly]:
@@ -220,6 +222,8 @@ def by_argmax(p: Poly) -> Poly:
     """The body at the argmax is the maximum."""
     for atom in reachable(p, "argmax"):
         (x,), (body, guard) = opened(atom)
+        if not has_elements(atom):
+            continue
         gap = substitute(body, {x: atom.poly}) - maximum(x, body, guard)
         if (solution := solve(gap, avoid="max")) and not p.inside.isdisjoint(solution):
             use("maximum")

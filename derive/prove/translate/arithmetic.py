@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from derive.prove.normal import scalars
+from derive.prove.normal import functions, scalars
 from derive.prove.normal.budget import GiveUp
 from derive.prove.normal.intervals import NEG, POS
 from derive.prove.normal.poly import (
@@ -27,7 +27,7 @@ from derive.terms import Term
 def _constant(reader: Translator, term: Term, scope: Scope) -> Poly:
     if term.data == "inf":
         raise GiveUp("infinity is not a number")
-    return scalars.pi() if term.data == "pi" else scalars.exp(ONE)
+    return functions.pi() if term.data == "pi" else scalars.exp(ONE)
 
 
 @reads("div")
@@ -64,7 +64,7 @@ def _function(reader: Translator, term: Term, scope: Scope) -> Poly:
         reader.need(args[0], POS if term.data == "log" else GE)
     if term.data in _FUNCTIONS:
         return _FUNCTIONS[term.data](*args)
-    return scalars.function(term.data, *args)
+    return functions.function(term.data, *args)
 
 
 _FUNCTIONS: dict[str, Callable[..., Poly]] = {

@@ -64,7 +64,8 @@ def _expectation(reader: Translator, term: Term, scope: Scope) -> Poly:
             return standing_mean(law, inner.world, value, context)
         # Left in one piece, a square stays a square.
         return bind("mean", law, [inner.world], [value, *context]).poly
-    network, seen, event = Paths(Laws(reader, term, inner)), [], ONE
+    network, event = Paths(Laws(reader, term, inner)), ONE
+    seen: list[Seen] = []
     with local_to(inner.world):
         for given in conditions:
             found, extra = _evidence(reader, given, inner, scope)
@@ -90,21 +91,22 @@ def _evidence(
     if term.op == "seq":
         return _history(reader, term, inner, outer), ONE
     if not is_event:
-        return _pinned(reader, reader.value(term, inner), reader.value(term, outer), inner.world)
+        return _pinned(reader.value(term, inner), reader.value(term, outer), inner.world)
     if (
         term.op == "rel"
         and term.data == "="
         and row_or_self(term.args[0]).op not in ("tuple", "seq")
     ):
-        return _pinned(reader, *reader.values(term, inner), world=inner.world)
+        left, right = reader.values(term, inner)
+        return _pinned(left, right, inner.world)
     return [], condition(reader, term, inner)
 
 
-def _pinned(reader: Translator, left: Poly, right: Poly, world: Atom) -> tuple[list[Seen], Poly]:
-    for atom, value in ((left.atom, right), (right.atom, left)):
-        if atom is not None and atom.kind == "random" and atom.args[0].atom == world:
-            if not any(world in p.inside for p in (value, *atom.args[1:])):
-                return [Seen(atom, lambda _: value)], ONE  # noqa: B023
+def _pinned(left: Poly, right: Poly, world: Atom) -> tuple[list[Seen], Poly]:
+    atom, value = (left.atom, right) if world in left.inside else (right.atom, left)
+    is_own = atom is not None and atom.kind == "random" and atom.args[0].atom == world
+    if atom and is_own and not any(world in p.inside for p in (value, *atom.args[1:])):
+        return [Seen(atom, lambda _: value)], ONE
     return [], test(left - right, NIL)
 
 
@@ -139,6 +141,8 @@ class Laws:
     def __init__(self, translator: Translator, term: Term, scope: Scope) -> None:
         self.translator, self.scope, self.world = translator, scope, scope.world
         self.law: Law = term.data or ()
+        if any(symbol.randoms for swap in self.law for symbol in swap):
+            raise GiveUp("a law that changes the shape of the network")
 
     def space(self, family: Random) -> Space:
         if not family.domain.free.isdisjoint((*self.scope.values, *family.params)):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from derive.prove.normal import scalars
+from derive.prove.normal import functions
 from derive.prove.normal.binding import bind
 from derive.prove.normal.budget import GiveUp
 from derive.prove.normal.endless import series
@@ -17,6 +17,7 @@ from derive.prove.normal.poly import (
     add,
     multiply,
 )
+from derive.prove.normal.signs import GE
 from derive.prove.normal.state import (
     assuming,
     builds,
@@ -106,7 +107,9 @@ def _gathered(reader: Translator, term: Term, scope: Scope) -> Poly:
             return multiply([reader.guarded(g, body, s) + ONE - g for g, s in pairs])
         if any(guards) and all(guard.number is not None for guard in guards):
             kept = [reader.value(body, s) for g, s in zip(guards, scopes, strict=True) if g]
-            return scalars.function(term.op, *kept)
+            return functions.function(term.op, *kept)
+    if term.op != "prod" and domain.op == "range":
+        reader.need(reader.value(domain.args[1] - domain.args[0], scope), GE)
     x, guard, inner = _range(reader, term, scope)
     with assuming(tests_in(guard)):
         value = reader.value(body, inner) * side if guard else ZERO

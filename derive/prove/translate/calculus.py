@@ -8,7 +8,7 @@ from derive.prove.normal import scalars
 from derive.prove.normal.binding import substitute
 from derive.prove.normal.budget import GiveUp
 from derive.prove.normal.derivatives import derivative
-from derive.prove.normal.intervals import INF, NIL
+from derive.prove.normal.intervals import NIL
 from derive.prove.normal.limits import growing, limit
 from derive.prove.normal.poly import (
     ZERO,
@@ -30,9 +30,8 @@ from derive.prove.translate.translator import (
     Translator,
     reads,
 )
-from derive.terms import Random, Term
+from derive.terms import Term
 from derive.terms.domains import is_infinite
-from derive.terms.term import AVERAGES
 
 
 @reads("limit")
@@ -66,8 +65,6 @@ def _derivative(reader: Translator, term: Term, scope: Scope) -> Poly:
         here = reader.value(target, scope)
         x = fresh(scalars.MOVING, _around(here))
         moved = x.poly
-    if isinstance(symbol, Random) and any(part.op in AVERAGES for part in body.walk()):
-        raise GiveUp("a derivative by a variable that is averaged out")
     with local_to(x):
         value = reader.value(body, scope.bind({symbol: moved}))
         slope = derivative(value, x)
@@ -88,5 +85,5 @@ def _around(p: Poly) -> Space:
     low, high, low_open, high_open = span(p)
     lows = [c for c in (1, 0, -1) if low > c or (low == c and low_open)]
     highs = [c for c in (-1, 0, 1) if high < c or (high == c and high_open)]
-    ends = (constant(found[0]) if found and abs(low) != -INF else None for found in (lows, highs))
-    return Space(False, *ends, (True, True))  # type: ignore[arg-type, call-arg]
+    low, high = (constant(found[0]) if found else None for found in (lows, highs))
+    return Space(False, low, high, (True, True))

@@ -87,7 +87,7 @@ class Translator:
         self.top = Scope({}, fresh("world"))
         self.free: dict[Symbol, Poly] = {}
         self._spaces: dict[Term, Space] = {}
-        self._callees: dict[Symbol, tuple[Callee, Space, list[Symbol]]] = {}
+        self._callees: dict[Symbol, tuple[Callee, Space]] = {}
 
     def value(self, term: Term, scope: Scope) -> Poly:
         spend(1)
@@ -128,8 +128,7 @@ class Translator:
             return guard * self.value(term, scope) if guard else ZERO
 
     def _opaque(self, term: Term, scope: Scope) -> Poly:
-        if term.op == "const":
-            raise GiveUp("infinity is not a number")
+
         if self.is_strict and ("opaque", term) not in current().heads:
             raise MayBeUndefined
         world = [scope.world.poly] if term.randoms else []
@@ -142,19 +141,16 @@ class Translator:
         return [self.variable(symbol, scope) for symbol in variables_among(symbols)]
 
     def space(self, domain: Term, scope: Scope) -> Space:
-        is_fixed = not domain.free or domain.free.isdisjoint(scope.values)
-        is_fixed = is_fixed and (not domain.randoms or scope.world == self.top.world)
-        if is_fixed and domain in self._spaces:
+        if domain in self._spaces:
             return self._spaces[domain]
         if domain.op == "set":
             space = replace(self.space(domain.args[0], self.top), abstract=domain, values=())
         elif domain.op == "values":
             values = tuple(self.values(domain, scope))
             numbers = [p.offset for p in values if p.number is not None]
-            ends = (
-                map(constant, (min(numbers), max(numbers))) if len(numbers) == len(values) else ()
-            )
-            space = replace(Space(all(p.is_integer for p in values), *ends), values=values)  # type: ignore[arg-type]
+            space = Space(all(p.is_integer for p in values), values=values)
+            if len(numbers) == len(values):
+                space = replace(space, low=constant(min(numbers)), high=constant(max(numbers)))
         elif domain.op in ("range", "interval"):
             low, high = (
                 None if is_infinite(end) else self.value(end, scope) for end in domain.args
@@ -163,7 +159,7 @@ class Translator:
         else:
             raise GiveUp("not a set of numbers")
         # Bounds that were simplified under passing assumptions may not outlast them.
-        if is_fixed and not domain.free:
+        if not domain.free:
             self._spaces[domain] = space
         return space
 
@@ -204,12 +200,12 @@ class Translator:
             if not symbol.domain.free.isdisjoint(scope.values):
                 raise GiveUp("a random variable whose range varies")
             return random_atom(symbol, scope.world, args, self.declared(symbol)).poly
-        callee, space, hidden = self._callee(symbol)
-        if hidden:
+        callee, space = self._callee(symbol)
+        if symbol.implicit:
             args += tuple(self.context(symbol.implicit, scope))
         return intern("call", callee, args, space=space).poly
 
-    def _callee(self, symbol: Symbol) -> tuple[Callee, Space, list[Symbol]]:
+    def _callee(self, symbol: Symbol) -> tuple[Callee, Space]:
         if symbol not in self._callees:
             if any(isinstance(s, Random) for s in symbol.implicit):
                 raise GiveUp("a function that hides a random variable")
@@ -227,7 +223,7 @@ class Translator:
             is_mass = all(space.is_discrete for space in callee.outcomes)
             weight = Space(False, ZERO, ONE if is_mass else None, (True, False))
             space = weight if count else self.declared(symbol)
-            self._callees[symbol] = callee, space, list(symbol.implicit)
+            self._callees[symbol] = callee, space
         return self._callees[symbol]
 
     def _defined(self, symbol: Definition, args: tuple[Poly, ...], scope: Scope) -> Poly:
@@ -241,15 +237,12 @@ class Translator:
                 world = [scope.world.poly] if symbol.randoms else []
                 return intern("recursive", symbol, (*args, *hidden, *world)).poly
             scope = replace(scope, depth=scope.depth + 1)
-        hidden = frozenset((s, scope.values[s]) for s in symbol.implicit if s in scope.values)
-        key, known = (
-            (symbol, args, hidden, scope.world if symbol.randoms else None, self.is_strict),
-            cache(),
-        )
+        bound = frozenset((s, scope.values[s]) for s in symbol.implicit if s in scope.values)
+        key = symbol, args, bound, scope.world if symbol.randoms else None, self.is_strict
+        known = cache()
         if key not in known:
-            known[key] = self.value(
-                symbol.body, scope.bind(dict(zip(symbol.params, args, strict=True)))
-            )
+            params = dict(zip(symbol.params, args, strict=True))
+            known[key] = self.value(symbol.body, scope.bind(params))
         return known[key]
 
     def unfolded(self, atom: Atom) -> Poly:
