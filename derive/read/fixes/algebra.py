@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations, permutations
+from dataclasses import replace
+from itertools import pairwise, permutations
 
 from derive.read.fixes import pieces
 from derive.read.fixes.pieces import (
@@ -21,9 +22,11 @@ from derive.read.fixes.pieces import (
     total,
 )
 from derive.read.fixes.vocabulary import GAMMA, Vocabulary
-from derive.read.meaning.trees import EMPTY, factors, head, is_constant, scripts
+from derive.read.meaning.names import is_transpose
+from derive.read.meaning.trees import EMPTY, factors, head, is_constant, name_node, scripts
 from derive.read.syntax import Node
 
+_LOG = Node("word", "log")
 _NO_NUMBERS = {*"saijkt", "\\tau", "\\pi", "\\theta"}
 
 # A term's units after a change, with its cost.
@@ -168,6 +171,8 @@ def _units(row: list[Node], side: int, vocabulary: Vocabulary) -> Rows:
         is_copied = unit.kind != "name" and vocabulary.surplus(unit, side) <= 0
         for cost, new in _unit(unit, vocabulary, is_alone=len(row) == 1):
             yield cost + 0.7 * is_copied, [*before, new, *after]
+        if before and head(before[-1]) == "\\nabla" and head(unit) not in pieces.LOGARITHMS:
+            yield 2.1, [*before, vocabulary.logarithm or _LOG, unit, *after]
         for operator in vocabulary.operators:
             is_lost = vocabulary.surplus(operator, side) < 0 and operator not in row
             if is_lost and head(operator) not in ("", "d", "\\partial", *pieces.LOGARITHMS):
@@ -175,11 +180,25 @@ def _units(row: list[Node], side: int, vocabulary: Vocabulary) -> Rows:
         if is_operator(unit) and after and scripts(after[-1])[2] != EMPTY:
             inner = times([unit, *after[:-1], raised(after[-1], EMPTY)])
             yield 2.5, [*before, raised(bracketed(inner), scripts(after[-1])[2])]
-    for first, second in combinations(range(len(row)), 2):
-        if second == first + 1 and is_operator(row[first]):
-            yield 3.5, [*row[:first], row[second], row[first], *row[second + 1 :]]
+    for at, pair in enumerate(pairwise(row)):
+        is_ordered = all(head(unit) in vocabulary.arrays for unit in pair)
+        if is_ordered or is_operator(pair[0]):
+            yield 2.2 if is_ordered else 3.5, [*row[:at], *pair[::-1], *row[at + 2 :]]
+    yield from _moved_inside(row)
     if len(row) > 1 and is_constant(exponent := scripts(row[-1])[2]):
         yield 2.5, [raised(bracketed(times([*row[:-1], raised(row[-1], EMPTY)])), exponent)]
+
+
+def _moved_inside(row: list[Node]) -> Rows:
+    """A factor before a bracket that belongs to one term in it."""
+    group = row[-1]
+    if group.kind != "group" or group.children[0].kind != "sum":
+        return
+    inner = Expression(group.children[0], "value", frozenset())
+    for place, unit in enumerate(row[:-1]):
+        for at, term in enumerate(inner.terms) if unit.kind in ("name", "number") else ():
+            scaled = inner.with_units(0, at, [unit, *pieces.units(term)]).new
+            yield 2.45, [*row[:place], *row[place + 1 : -1], replace(group, children=(scaled,))]
 
 
 def _unit(unit: Node, vocabulary: Vocabulary, is_alone: bool) -> Iterator[tuple[float, Node]]:
@@ -190,6 +209,10 @@ def _unit(unit: Node, vocabulary: Vocabulary, is_alone: bool) -> Iterator[tuple[
         yield 2.2, times([raised(factors(unit)[0], EMPTY), *factors(unit)[1:]])
     if unit.kind == "number" and unit.text.isdigit() and 0 < (value := int(unit.text)) < 100:
         yield from ((2.4, number(near)) for near in (value * 2, value // 2) if near)
+    if unit.kind in ("number", "name") and not is_operator(unit):
+        yield from ((3.2, raised(unit, count)) for count in vocabulary.counts)
+    if name in vocabulary.arrays and not function and (exponent == EMPTY or is_transpose(exponent)):
+        yield 2.0, raised(unit, name_node("\\top") if exponent == EMPTY else EMPTY)
     if is_operator(unit) or unit.kind == "number":
         return
     if exponent == EMPTY:
@@ -227,7 +250,7 @@ def _unit(unit: Node, vocabulary: Vocabulary, is_alone: bool) -> Iterator[tuple[
         yield 2.4 if name in pieces.LOGARITHMS else 3.2, last
     logarithm = vocabulary.logarithm
     if name not in pieces.LOGARITHMS:
-        yield 4.4 if logarithm is None else 2.3, times([logarithm or Node("word", "log"), unit])
+        yield 4.4 if logarithm is None else 2.3, times([logarithm or _LOG, unit])
     for other in vocabulary.factors if function else ():
         if other != unit and len(factors(other)) == 2 and name not in pieces.AVERAGING:
             is_related = head(factors(other)[0]) == name or factors(other)[1] == last

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
@@ -18,13 +18,13 @@ from derive.evaluate.tensor import Row, Value
 from derive.read.fixes.pieces import size
 from derive.read.fixes.vocabulary import GAMMA
 from derive.read.meaning import arrays
-from derive.read.meaning.steps import Claim, read_claim
+from derive.read.meaning.steps import Claim, Reading
 from derive.read.syntax import Node
 from derive.terms import Term, Variable
 from derive.terms.rewrite import substitute
 
-# Work is counted in the evaluator's units. Reading one node takes about as long as three.
-SEARCH_WORK, NODE_WORK = 100_000, 3
+# Work is counted in the evaluator's units. Reading one node takes about as long as four.
+SEARCH_WORK, NODE_WORK = 90_000, 4
 # The levels of the instances beside the counterexample, at which coincidences are rare.
 _LEVELS = (2, 3, 2, 3, 4, 2, 3, 4)
 _OTHERS = 2
@@ -43,8 +43,7 @@ def guarded(compute: Callable[[], Found]) -> Found | None:
 
 
 class Bench:
-    def __init__(self, claim: Claim, answers: Mapping[str, str], counterexample: Instance) -> None:
-        reading = read_claim(claim, answers)
+    def __init__(self, claim: Claim, reading: Reading, counterexample: Instance) -> None:
         assert reading.step is not None
         self.step, self.work = reading.step, 0
         self._reader, self._findings = reading.reader, reading.reader.findings
@@ -68,13 +67,13 @@ class Bench:
         sides = self.step.left, self.step.right
         values = guarded(lambda: [_number(evaluator.value(side)) for side in sides])
         self.work += evaluator.work
-        if values and all(value.is_finite() for value in values):
+        # Where the sides happen to agree, as they may for n = 1, nothing points to the slip.
+        if values and all(value.is_finite() for value in values) and _gap(*values):
             self._evaluators.append((evaluator, 2 * evaluator.work + 1000))
             self.values.append((values[0], values[1]))
 
-    @property
-    def is_spent(self) -> bool:
-        return self.work > SEARCH_WORK
+    def is_zero(self, side: int) -> bool:
+        return all(values[side].contains(0) for values in self.values)
 
     def read(self, node: Node, side: int) -> Term | None:
         """The term that a node would be on one side. A single pass finds out nothing new."""

@@ -58,14 +58,17 @@ class Gaps:
         for expression in pieces.expressions(root):
             if expression.role == "index":
                 continue
-            solve = partial(self._solve, root, side)
+            solve = partial(self._solve, root, side, expression.role == "exponent")
             for at in range(len(expression.terms)):
                 if expression.role != "part" or len(expression.terms) > 1:
                     yield self._scaling(solve, expression, at)
             if expression.node is root and root.kind == "sum":
                 whole = Expression(root, "value", expression.bound, is_one_term=True)
                 yield self._scaling(solve, whole, 0)
-            if expression.node is root or len(expression.terms) > 1:
+            is_worthless = (
+                expression.node is root and self._bench.is_zero(side) and root != number(0)
+            )
+            if (expression.node is root or len(expression.terms) > 1) and not is_worthless:
                 yield Probe(_TERM, partial(self._term, solve, expression))
 
     def _scaling(self, solve: Callable[..., list[float]], expression: Expression, at: int) -> Probe:
@@ -99,7 +102,9 @@ class Gaps:
             cost = found._replace(coefficient=abs(found.coefficient)).cost
             yield expression.with_terms(_TERM + cost + is_like, [*kept, new])
 
-    def _solve(self, root: Node, side: int, holed: Edit, neutral: int) -> list[float]:
+    def _solve(
+        self, root: Node, side: int, is_exponent: bool, holed: Edit, neutral: int
+    ) -> list[float]:
         """In each instance, the value of the hole that makes the sides equal. Empty if none does."""
         bench = self._bench
         term = bench.read(pieces.applied(root, holed), side)
@@ -107,16 +112,19 @@ class Gaps:
             return []
         term, found = _with_hole(term), []
         for at, values in enumerate(bench.values):
-
-            def residual(x: arb, at: int = at, target: arb = values[1 - side]) -> arb | None:
-                value = bench.value(term, at, TOP.bind(_HOLE, x))
-                return None if value is None else value - target
-
-            root_at = _secant(residual, arb(neutral), values[side] - values[1 - side])
+            target = values[1 - side]
+            gap = partial(
+                _log_ratio if is_exponent and values[side] * target > 0 else _difference, target
+            )
+            value = partial(self._value, term, at)
+            root_at = _secant(value, gap, arb(neutral), gap(values[side]))
             if root_at is None:
                 return []
             found.append(root_at)
         return found
+
+    def _value(self, term: Term, at: int, hole: arb) -> arb | None:
+        return self._bench.value(term, at, TOP.bind(_HOLE, hole))
 
     @cached_property
     def _known(self) -> list[tuple[Node, list[float]]]:
@@ -129,7 +137,13 @@ class Gaps:
                 found = (float(bench.value(term, at) or 0) for at in range(len(bench.values)))
                 if len(values := list(takewhile(_is_moderate, found))) == len(bench.values):
                     known.append((factor, values))
-        return known
+        # What has the value of a whole side would only copy that side.
+        sides = [[abs(float(values[side])) for values in bench.values] for side in (0, 1)]
+        return [
+            (factor, values)
+            for factor, values in known
+            if not any(all(map(math.isclose, map(abs, values), side)) for side in sides)
+        ]
 
     def _matches(self, wanted: Sequence[float]) -> list[Monomial]:
         """The simplest products of a small fraction and one or two factors with these values."""
@@ -178,14 +192,22 @@ def _with_hole(term: Term) -> Term:
     return term.with_args(tuple(map(_with_hole, term.args))) if term.args else term
 
 
-def _secant(residual: Callable[[arb], arb | None], x: arb, y: arb) -> float | None:
-    """A root near x, where the residual is y. A linear residual takes two evaluations."""
-    if abs(y.mid()) <= 1000 * y.rad():
-        return float(x)
+def _difference(target: arb, value: arb) -> arb:
+    return value - target
+
+
+def _log_ratio(target: arb, value: arb) -> arb:
+    return (value / target).log()
+
+
+def _secant(
+    value: Callable[[arb], arb | None], gap: Callable[[arb], arb], x: arb, y: arb
+) -> float | None:
+    """Where the value's gap closes, starting from x with gap y. A linear gap takes two steps."""
     guess = x + arb(1) / 2
     for _ in range(9):
-        error = residual(guess)
-        if error is None or (error - y).contains(0):
+        found = value(guess)
+        if found is None or not (error := gap(found)).is_finite() or (error - y).contains(0):
             return None
         step = (error * (guess - x) / (error - y)).mid()
         if abs(step) < 1e-8 * abs(guess) or abs(guess) < 1e-40:
@@ -201,7 +223,7 @@ def _constant(values: Sequence[float], largest: int) -> Fraction | None:
         return None
     found = Fraction(values[0]).limit_denominator(largest)
     is_small = 0 < abs(found.numerator) <= largest
-    return found if is_small and math.isclose(found, values[0], rel_tol=1e-9) else None
+    return found if is_small and math.isclose(found, values[0], rel_tol=1e-8) else None
 
 
 def _has_coefficient(row: list[Node]) -> bool:

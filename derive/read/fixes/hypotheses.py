@@ -37,7 +37,7 @@ def hypotheses(reader: Reader, counterexample: Instance) -> Iterator[Hypothesis]
     mentioned = findings.all("mentions")
     for label in mentioned:
         if context.is_a(label, "matrix") or label in reader.usage.arrays and label.isupper():
-            yield Hypothesis(2.45, f"{label} is symmetric", context.with_kind([label], "symmetric"))
+            yield Hypothesis(2.6, f"{label} is symmetric", context.with_kind([label], "symmetric"))
     negative = {
         symbol.name: None
         for (symbol, _), value in counterexample.entries.items()

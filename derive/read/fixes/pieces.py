@@ -210,9 +210,12 @@ def is_title(superscript: Node) -> bool:
 
 def exchanged(node: Node, swaps: dict[Node, Node]) -> Node:
     """The node with every such part exchanged. What does not change stays the very same node."""
-    if node.kind in ("name", "word", "prime", "script") and node in swaps:
+    if any(node.kind == old.kind for old in swaps) and node in swaps:
         return swaps[node]
-    return _rebuilt(node, [exchanged(child, swaps) for child in node.children])
+    children = [exchanged(child, swaps) for child in node.children]
+    if node.kind == "script" and any(new.kind == "group" for new in swaps.values()):
+        children[1:] = node.children[1:]  # A bracket cannot stand for the λ in a name such as G^λ.
+    return _rebuilt(node, children)
 
 
 def applied(node: Node, edit: Edit) -> Node:

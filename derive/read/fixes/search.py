@@ -14,12 +14,13 @@ from derive.read.discourse.trials import Trial, try_readings
 from derive.read.discourse.walk import Entry
 from derive.read.fixes import algebra, gaps, pieces, symbols
 from derive.read.fixes.bench import SEARCH_WORK, Bench, guarded
+from derive.read.fixes.hollow import is_hollow
 from derive.read.fixes.hypotheses import Hypothesis, hypotheses
 from derive.read.fixes.pieces import Edit
 from derive.read.fixes.spelling import Manuscript, Patch
 from derive.read.fixes.vocabulary import Vocabulary
-from derive.read.meaning.steps import Claim, read_claim
-from derive.read.meaning.trees import head, inside, is_constant
+from derive.read.meaning.steps import Claim, Reading, read_claim
+from derive.read.meaning.trees import inside, is_constant
 from derive.read.parse import Macros
 from derive.read.syntax import Node
 from derive.results import Fix, Span
@@ -27,6 +28,8 @@ from derive.results import Fix, Span
 # Beyond this many nodes on a side, the edits are too many even to list.
 MAX_NODES = 400
 LEFT, RIGHT = 0, 1
+# Blind guesses leave some of the work for what the numbers suggest.
+_GUESSING_WORK = SEARCH_WORK * 3 // 4
 _CONFIRMATION_WORK = SEARCH_WORK // 60
 _REVERSED = str.maketrans(
     {"<": ">", ">": "<", "l": "g", "g": "l", "≤": "≥", "≥": "≤", "⩽": "⩾", "⩾": "⩽"}
@@ -54,11 +57,12 @@ def suggest(mistake: Mistake, macros: Macros, seed: int) -> Repair | None:
     if max(map(pieces.size, (trial.claim.left, trial.claim.right))) > MAX_NODES:
         return None
     own = dict(trial.failure.answers)
-    for answers in ({**mistake.conventions, **own}, own):
-        step = read_claim(trial.claim, answers).step
-        evidence = step and Evidence(step, seed).run()
+    agreed = {**mistake.conventions, **own}
+    for answers in [agreed] + [own] * (own != agreed):
+        reading = read_claim(trial.claim, answers)
+        evidence = reading.step and Evidence(reading.step, seed).run()
         if evidence and evidence.failure:
-            return _Search(mistake, trial, answers, evidence, macros).run()
+            return _Search(mistake, trial, reading, evidence, macros).run()
     return None
 
 
@@ -67,27 +71,25 @@ class _Search:
         self,
         mistake: Mistake,
         trial: Trial,
-        answers: dict[str, str],
+        reading: Reading,
         refutation: Evidence,
         macros: Macros,
     ) -> None:
         assert refutation.failure is not None and trial.failure is not None
-        self._mistake, self._claim, self._answers = mistake, trial.claim, answers
+        self._mistake, self._claim, self._answers = mistake, trial.claim, reading.reader.answers
         self._reader = trial.failure.reading.reader
         self._refutation, self._seed = refutation.failure, refutation.seed + 1
-        self._bench = Bench(trial.claim, answers, self._refutation[0])
+        self._bench = Bench(trial.claim, reading, self._refutation[0])
         self._sides = trial.claim.left, trial.claim.right
         entry = mistake.entry
         self._manuscripts = Manuscript(entry.left_block, macros), Manuscript(entry.block, macros)
         self._queue: list[tuple[float, int, Callable[[], Repair | None]]] = []
         self._order = itertools.count()
-        # A line that copies another is no fix, though two short ones may agree by chance.
-        lines = (*self._sides, *(line for line in mistake.nearby if pieces.size(line) > 8))
-        self._seen = {(side, inside(line)) for side in (LEFT, RIGHT) for line in lines}
+        self._seen = {(side, inside(root)) for side in (LEFT, RIGHT) for root in self._sides}
 
     def run(self) -> Repair | None:
         self._plan()
-        while self._queue and not self._bench.is_spent:
+        while self._queue and self._bench.work < SEARCH_WORK:
             if repair := guarded(heapq.heappop(self._queue)[2]):
                 return repair
         return None
@@ -104,11 +106,13 @@ class _Search:
             shared = vocabulary.shared(root, side)
             edits = (*symbols.edits(root, vocabulary), *algebra.edits(root, side, vocabulary))
             weighed = (edit._replace(cost=edit.cost + (id(edit.old) in shared)) for edit in edits)
-            self._propose(side, handicap, weighed)
+            self._propose(side, handicap, weighed, _GUESSING_WORK)
             for cost, probe in guide.probes(root, side) if claim.relation in "=~" else ():
                 self._later(cost + handicap, partial(self._propose, side, handicap, probe()))
         if (decimal := gaps.rounded(claim.right, self._refutation[1])) is not None:
             self._later(0, partial(self._confirm_side, RIGHT, decimal))
+        if self._bench.is_zero(LEFT) and len(pieces.units(pieces.terms(claim.right)[0])) == 1:
+            self._later(3, partial(self._confirm_side, RIGHT, pieces.number(0)))
         if self._mistake.following:
             return
         for cost, sign in self._signs():
@@ -138,36 +142,27 @@ class _Search:
         elif claim.relation == "=" and (cost := _hidden_bound(claim.left, claim.right)):
             yield from ((cost, "\\le"), (cost, "\\ge"))
 
-    def _propose(self, side: int, handicap: float, edits: Iterator[Edit]) -> None:
+    def _propose(
+        self, side: int, handicap: float, edits: Iterator[Edit], limit: int = SEARCH_WORK
+    ) -> None:
         # Any edit that loosens a bound enough makes it hold, so only the likelier ones count.
         is_bound = self._claim.relation not in "=~"
         for edit in edits:
             if not is_bound or edit.cost < 3:
                 cost = edit.cost + handicap + is_bound
-                self._later(cost, partial(self._screen, side, edit, cost))
+                self._later(cost, partial(self._screen, side, edit, cost, limit))
 
-    def _screen(self, side: int, edit: Edit, cost: float) -> None:
+    def _screen(self, side: int, edit: Edit, cost: float, limit: int) -> None:
+        if self._bench.work > limit:
+            return
         new = pieces.applied(self._sides[side], edit)
         if (side, inside(new)) in self._seen:
             return
         self._seen.add((side, inside(new)))
         slack = self._bench.slack(new, side)
-        if slack is not None and not self._is_empty(side, new):
+        old, other = self._sides[side], self._sides[1 - side]
+        if slack is not None and not is_hollow(old, new, other, self._bench.is_zero(1 - side)):
             self._later(cost + 5 * slack if slack else 0, partial(self._confirm_side, side, new))
-
-    def _is_empty(self, side: int, new: Node) -> bool:
-        """Whether the edit makes something cancel, or makes a side zero by changing its symbols."""
-        old = self._sides[side]
-        is_zero = all(values[1 - side].contains(0) for values in self._bench.values)
-        if is_zero and not is_constant(new):
-            known = [part for root in self._sides for part in root.walk()]
-            is_foreign = any(
-                head(part) and part not in known and not pieces.is_operator(part)
-                for part in new.walk()
-            )
-            if is_foreign or not pieces.letters(old) <= pieces.letters(new):
-                return True
-        return _cancellations(new) > _cancellations(old)
 
     def _confirm_side(self, side: int, new: Node) -> Repair | None:
         old, manuscript = self._sides[side], self._manuscripts[side]
@@ -214,15 +209,8 @@ def _hidden_bound(left: Node, right: Node) -> float | None:
     own = [{part.text for part in side.walk()} for side in (left, right)]
     if own[0] & own[1] & {"max", "min", "||", "‖‖"}:
         return 2.9
-    is_bent = bool(own[0] & own[1] & {"log", "ln", "exp"})
-    return 4.1 if is_bent and pieces.letters(left) == pieces.letters(right) != set() else None
-
-
-def _cancellations(side: Node) -> int:
-    """How many times something is taken from itself or divided by itself."""
-    return sum(
-        sum(pieces.negated(term) in part.children for term in part.children)
-        if part.kind == "sum"
-        else part.kind == "fraction" and part.children[0] == part.children[1]
-        for part in side.walk()
-    )
+    if pieces.letters(left) != pieces.letters(right) or not pieces.letters(left):
+        return None
+    if own[0] & own[1] & {"log", "ln", "exp"}:
+        return 4.1
+    return 6 if own[0] & own[1] & {"\\sum", "\\top", *pieces.AVERAGING} else None

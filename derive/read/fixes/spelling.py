@@ -18,7 +18,7 @@ from derive.results import Fix, Span
 
 _TOKEN = re.compile(r"\\[a-zA-Z]+|[^\\]")
 _ESCAPABLE = re.compile(r"\\(?=[a-zA-Z])|\\.|.", re.DOTALL)
-_COMMAND_AT_END = re.compile(r"\\[a-zA-Z]+$")
+_COMMAND_AT_END = re.compile(r"(?:\\[a-zA-Z]+|[_^]\w)$")
 # Marks a quoted bracket, which needs no space before it.
 _TIGHT = "\0"
 _TAKES_BRACES = ("script", "fraction", "binomial", "root")
@@ -168,7 +168,8 @@ class Manuscript:
 
     def fix(self, patch: Patch, side: Node) -> tuple[Fix, Span]:
         """The patch in terms of the source, and the span of the text that `reads` stands for."""
-        text, replacement = self.block.text, self._fitted(patch)
+        whole, patch = patch, self._trimmed(patch._replace(text=self._fitted(patch)))
+        text, replacement = self.block.text, patch.text
         around = sorted(
             (end - start, start, end)
             for start, end in map(self._range, _wholes(side))
@@ -176,11 +177,22 @@ class Manuscript:
         )
         short = [found for found in around if found[0] <= _CONTEXT]
         nearest = [found for found in around[:1] if found[0] <= 3 * _CONTEXT]
-        start, end = (short or nearest)[-1][1:] if nearest else patch[:2]
+        start, end = (short or nearest)[-1][1:] if nearest else whole[:2]
         reads = text[start : patch.start] + replacement + text[patch.end : end]
         escaped = _ESCAPABLE.sub(lambda match: self._escapes.get(match[0], match[0]), replacement)
         fix = Fix(self._span(patch.start, patch.end), escaped, reads=reads.strip())
         return fix, self._span(start, end)
+
+    def _trimmed(self, patch: Patch) -> Patch:
+        """What is only added or dropped beside a long neighbour leaves the neighbour out."""
+        start, end, new = patch
+        old = self.block.text[start:end]
+        short, long = sorted((old, new), key=len)
+        if len(short) > _CONTEXT and long.startswith(short):
+            return Patch(start + len(short), end, new[len(short) :])
+        if len(short) > _CONTEXT and long.endswith(short):
+            return Patch(start, end - len(short), new[: -len(short)])
+        return patch
 
     @cached_property
     def _escapes(self) -> dict[str, str]:

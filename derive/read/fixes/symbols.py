@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from derive.read.fixes import pieces
 from derive.read.fixes.pieces import Edit, Expression, exchanged, number, signed
 from derive.read.fixes.vocabulary import Place, Vocabulary, occurrences
-from derive.read.meaning.names import INDEX_LETTERS, WEIGHTS
+from derive.read.meaning.names import INDEX_LETTERS, MAIN, WEIGHTS
 from derive.read.meaning.trees import EMPTY, factors, head, items, letter, name_node, scripts
 from derive.read.syntax import Node
 
 _COUNTING = INDEX_LETTERS | set("NTHKM")
+_CONDITIONAL = MAIN | pieces.AVERAGING | {"H"}
 _LOOKALIKES = {
     one: other
     for pair in (("max", "min"), ("sin", "cos"), ("sinh", "cosh"), ("\\sum", "\\prod"), ("∪", "∩"))
@@ -28,6 +29,7 @@ def edits(side: Node, vocabulary: Vocabulary) -> Iterator[Edit]:
         yield from _names(node, vocabulary)
         yield from _arguments(node)
         yield from _conditions(node, vocabulary)
+    yield from _complements(side)
     for expression in pieces.expressions(side):
         yield from _throughout(expression, vocabulary)
         if expression.role in ("index", "exponent"):
@@ -38,7 +40,7 @@ def _siblings(written: Node, place: Place, vocabulary: Vocabulary) -> Iterator[t
     """The letters that may have been meant, each with how unlikely that is."""
     for meant, places in vocabulary.places.items():
         one, other = letter(written), letter(meant)
-        if written == meant or {one, other} & {"e", "*", "\\infty"}:
+        if written == meant or {one, other} & {"e", "\\infty", "\\top"}:
             continue
         if place == "binder" and "binder" in places:
             continue
@@ -46,10 +48,11 @@ def _siblings(written: Node, place: Place, vocabulary: Vocabulary) -> Iterator[t
             yield 1.7 if place == "binder" else 0.8, meant
         elif {one, other} <= _COUNTING or _stem(one) == _stem(other):
             yield 2.9 if place == "binder" else 1.9, meant
-        elif (one in WEIGHTS) != (other in WEIGHTS) and place == "script":
-            continue
         elif place in places and place != "binder" and not {one, other} & _COUNTING:
-            yield 2.8 if _is_alike(one, other) else 3.8, meant
+            if place != "script":
+                yield 2.8 if _is_alike(one, other) else 3.8, meant
+            elif (one in WEIGHTS) == (other in WEIGHTS):
+                yield 2.6, meant
 
 
 def _is_alike(one: str, other: str) -> bool:
@@ -66,9 +69,9 @@ def _names(node: Node, vocabulary: Vocabulary) -> Iterator[Edit]:
     if not head(node) or node.kind != "script" or pieces.is_operator(node):
         return
     base, sub, sup = node.children
-    for other in (*vocabulary.scripted, base):
+    for other in vocabulary.scripted:
         if other != node and head(other) == head(node):
-            yield Edit(3.3 if other is base else 2.1, node, other)
+            yield Edit(2.1, node, other)
     if sub != EMPTY and sup != EMPTY:
         yield Edit(2.7, node, Node("script", "", (base, EMPTY, sup)))
     if sub.kind == "product" and len(sub.children) == 2:
@@ -97,7 +100,13 @@ def _arguments(node: Node) -> Iterator[Edit]:
 
 
 def _conditions(node: Node, vocabulary: Vocabulary) -> Iterator[Edit]:
-    """A condition that is missing after the bar."""
+    """A condition that is missing, with or without its bar."""
+    for function, group in pairwise(node.children) if node.kind == "product" else ():
+        is_conditional = head(function) in _CONDITIONAL and pieces.is_call(function, group)
+        if is_conditional and group.kind == "group" and (old := group.children[0]).kind != "given":
+            for argument in vocabulary.arguments:
+                if argument not in old.walk():
+                    yield Edit(2.8, old, Node("given", "|", (old, argument)))
     if node.kind == "given" and node.text == "|":
         known = [item for child in node.children for item in items(child)]
         for argument in vocabulary.arguments:
@@ -129,6 +138,17 @@ def _throughout(expression: Expression, vocabulary: Vocabulary) -> Iterator[Edit
         if is_namesake or is_peer:
             new = exchanged(expression.node, {one: other, other: one})
             yield Edit(2.6 if is_namesake else 3.7, expression.node, new)
+
+
+def _complements(side: Node) -> Iterator[Edit]:
+    """`p` and `(1 - p)` exchanged, or one of them for the other."""
+    for group in dict.fromkeys(part for part in side.walk() if part.text == "()"):
+        own = pieces.terms(group.children[0])
+        if len(own) == 2 and own[0].children[0] == number(1) and own[1].text == "-":
+            share = own[1].children[0]
+            if head(share):
+                yield Edit(2.3, side, exchanged(side, {share: group, group: share}))
+                yield from (Edit(2.9, part, share) for part in side.walk() if part == group)
 
 
 def _shifts(expression: Expression, vocabulary: Vocabulary) -> Iterator[Edit]:

@@ -41,15 +41,15 @@ class Vocabulary:
             for clause in own[-1:]
             if head(factors(clause.name.node)[0]) in mentioned
         ]
-        self._counts = [Counter(_units(side)) for side in sides]
-        written = [*self._counts[0], *self._counts[1]]
+        self._tallies = [Counter(_units(side)) for side in sides]
+        written = [*self._tallies[0], *self._tallies[1]]
         free = step.left.free | step.right.free
         hidden = sorted(symbol.name for symbol in free if isinstance(symbol, Variable))
         written += [name_node(name) for name in hidden if name in claim.usage.letters]
         if claim.usage.is_rl and (GAMMA.text in hidden or GAMMA.text in claim.usage.letters):
             written += GAMMA, _shifted(number(1), "-", GAMMA)
         implied = [unit for clause in clauses for unit in _units(clause.body)]
-        limits = (scripts(part)[2] for part in parts if head(part) == "\\sum")
+        limits = (scripts(part)[2] for part in parts if head(part) in ("\\sum", "\\prod"))
         counts = [limit for limit in limits if limit.kind == "name" and limit.text != "\\infty"]
         written += [_shifted(count, sign, number(1)) for count in counts for sign in "-+"]
         implied += [unit for side in nearby for unit in _units(side)]
@@ -68,6 +68,8 @@ class Vocabulary:
         lists = (part for part in parts if part.kind in ("list", "given"))
         listed = (item for part in lists for child in part.children for item in items(child))
         self.arguments = [item for item in dict.fromkeys(listed) if head(item) or item.text == "="]
+        self.counts = list(dict.fromkeys(counts))
+        self.arrays = claim.usage.arrays | {head(p) for p in parts if p.text.startswith("\\mathbf")}
         self.places: dict[Node, set[Place]] = {}
         for node, place in (found for side in sides for found in occurrences(side)):
             self.places.setdefault(node, set()).add(place)
@@ -81,12 +83,12 @@ class Vocabulary:
     def surplus(self, unit: Node, side: int) -> int:
         """How much more often this side has the unit than the other side does."""
         plain = _plain(unit)
-        return self._counts[side][plain] - self._counts[1 - side][plain]
+        return self._tallies[side][plain] - self._tallies[1 - side][plain]
 
     def shared(self, root: Node, side: int) -> set[int]:
         """The ids of the nodes in parts that the other side has too, which are seldom at fault."""
         rows = (pieces.units(term) for found in pieces.expressions(root) for term in found.terms)
-        copied = (unit for row in rows for unit in row if self._counts[1 - side][unit])
+        copied = (unit for row in rows for unit in row if self._tallies[1 - side][unit])
         return {id(part) for unit in copied if unit.children for part in unit.walk()}
 
 
