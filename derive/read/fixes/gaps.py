@@ -105,7 +105,7 @@ class Gaps:
     def _solve(
         self, root: Node, side: int, is_exponent: bool, holed: Edit, neutral: int
     ) -> list[float]:
-        """In each instance, the value of the hole that makes the sides equal. Empty if none does."""
+        """In each instance, the hole's value that makes the sides equal. Empty if none does."""
         bench = self._bench
         term = bench.read(pieces.applied(root, holed), side)
         if term is None:

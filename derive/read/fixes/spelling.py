@@ -27,7 +27,7 @@ _CONTEXT = 30
 
 
 class Patch(NamedTuple):
-    """New text for a stretch of the formula's own text, which is free of the container's escapes."""
+    """New text for a stretch of the formula, which is free of the container's escapes."""
 
     start: int
     end: int

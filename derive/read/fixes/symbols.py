@@ -136,8 +136,8 @@ def _throughout(expression: Expression, vocabulary: Vocabulary) -> Iterator[Edit
         is_namesake = head(one) == head(other) and (one in own) == (other in own)
         is_peer = own.get(one) == own.get(other) is not None and _is_alike(head(one), head(other))
         if is_namesake or is_peer:
-            new = exchanged(expression.node, {one: other, other: one})
-            yield Edit(2.6 if is_namesake else 3.7, expression.node, new)
+            swapped = exchanged(expression.node, {one: other, other: one})
+            yield Edit(2.6 if is_namesake else 3.7, expression.node, swapped)
 
 
 def _complements(side: Node) -> Iterator[Edit]:
