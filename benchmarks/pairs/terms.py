@@ -268,8 +268,9 @@ class Grower:
         if self.rng.random() < 0.12:
             return b.E(self._along_path() * body, *given, law=law)
         return self.pick(
-            *[b.E(body, *given, law=law)] * 8, b.Var(body, *given), b.Cov(body, inner.leaf(), *given),
-            b.Pr(inner.condition(), *given), b.PathSum(body * mass(X), mass(X)),
+            *[b.E(body, *given, law=law)] * 8, b.Var(body, *given),
+            b.Cov(body, inner.leaf(), *given), b.Pr(inner.condition(), *given),
+            b.PathSum(body * mass(X), mass(X)),
         )  # fmt: skip
 
     def _along_path(self) -> Term:

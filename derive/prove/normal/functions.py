@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 
 from derive.prove.normal.budget import GiveUp
 from derive.prove.normal.intervals import NEG, POS
@@ -112,8 +113,8 @@ def _extreme(side: int, *args: Poly) -> Poly:
 
 
 _DEFINED: dict[str, Callable[..., Poly]] = {
-    "max": lambda *args: _extreme(1, *args),
-    "min": lambda *args: _extreme(-1, *args),
+    "max": partial(_extreme, 1),
+    "min": partial(_extreme, -1),
     "sign": lambda p: test(p, POS) - test(p, NEG),
     "ceiling": lambda p: -function("floor", -p),
     "gamma": lambda p: function("factorial", p - 1),
