@@ -1,12 +1,14 @@
 """Whole runs of the command line, beside importing SymPy and NumPy and beside one another."""
 
-import subprocess
-import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
-from timing import Row, show, side_by_side
+from benchmarks.timing import Row, python
+from derive import library
+
+ROUNDS = 5
+IMPORTS = "import sympy, numpy"
 
 # Ten steps. The numbers change from section to section, so no verdict can be reused.
 SECTION = r"""
@@ -44,30 +46,34 @@ $$
 """
 
 
-def python(*arguments: object) -> Callable[[], object]:
-    command = [sys.executable, *map(str, arguments)]
-    return lambda: subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-
-
 def document(path: Path, steps: int) -> Path:
     path.write_text("".join(SECTION.replace("@", str(n + 2)) for n in range(steps // 10)))
     return path
 
 
 def measure() -> Iterator[Row]:
-    imports, name = python("-c", "import sympy, numpy"), "`import sympy, numpy`"
-    check = ("-m", "derive", "check", "--strict")
-    everything = python("-m", "derive", "all")
-    yield Row("Cold `derive all`", name, *side_by_side(everything, imports, 2), 1 / 10)
+    names = library.names()
+    foundations = names[: names.index("policy-gradient") + 1]
     with tempfile.TemporaryDirectory() as folder:
-        usual = python(*check, document(Path(folder, "usual.md"), 100))
-        long = python(*check, document(Path(folder, "long.md"), 1000))
-        yield Row("`derive check`, 100 steps", name, *side_by_side(usual, imports, 3), 1 / 6)
-        yield Row("`derive check`, 1,000 steps", "100 steps", *side_by_side(long, usual, 1), 1 / 12)
-        files = [document(Path(folder, f"{number}.md"), 100) for number in range(8)]
-        parallel, serial = python(*check, *files), python(*check, "--jobs", 1, *files)
-        yield Row("Eight files on all cores", "`--jobs 1`", *side_by_side(parallel, serial, 2), 1)
+        check = ("-m", "derive", "check", "--strict")
+        commands = {
+            "imports": ("-c", IMPORTS),
+            "help": ("-m", "derive", "--help"),
+            "foundations": ("-m", "derive", "show", *foundations),
+            "all": ("-m", "derive", "all"),
+            "usual": (*check, document(Path(folder, "usual.md"), 100)),
+            "long": (*check, document(Path(folder, "long.md"), 1000)),
+        }
+        rounds = [[python(*each).seconds for each in commands.values()] for _ in range(ROUNDS)]
+    best = dict(zip(commands, map(min, zip(*rounds, strict=True)), strict=True))
 
-
-if __name__ == "__main__":
-    show(measure())
+    for work, name, limit in (
+        ("`derive --help`", "help", 1),
+        (f"Cold `derive show`, the {len(foundations)} foundations", "foundations", 8),
+        (f"Cold `derive all`, {len(names)} derivations", "all", 10),
+        ("`derive check`, 100 steps", "usual", 6),
+    ):
+        yield Row(work, f"`{IMPORTS}`", best[name], best["imports"], within=limit)
+    yield Row("`derive check`, 1,000 steps", "100 steps", best["long"], best["usual"], within=12)
+    peak = python(*commands["all"], "--jobs", 1).megabytes
+    yield Row("`derive all --jobs 1`, peak memory", "a budget", peak, 300, unit="MB")

@@ -4,10 +4,10 @@ The function under test looks its answers up, so all the time is the oracle's ow
 """
 
 import time
+from collections.abc import Iterator
 from typing import Any
 
-from timing import Row, show
-
+from benchmarks.timing import Row
 from derive import oracle
 from derive.oracle.precision import precision
 from derive.oracle.quantities import QUANTITIES
@@ -28,13 +28,8 @@ def seconds(name: str) -> float:
     return time.perf_counter() - start
 
 
-def measure() -> list[Row]:
-    best = {name: min(seconds(name) for _ in range(3)) for name in QUANTITIES}
-    return [
-        Row(f"`oracle.check` of `{name}`", "a budget of one second", taken, BUDGET_SECONDS, 1)
-        for name, taken in best.items()
-    ]
-
-
-if __name__ == "__main__":
-    show(measure())
+def measure() -> Iterator[Row]:
+    best = {name: min(seconds(name) for _ in range(2)) for name in QUANTITIES}
+    slowest = max(best, key=best.__getitem__)
+    work = f"`oracle.check`, the slowest of {len(best)} quantities (`{slowest}`)"
+    yield Row(work, "a budget", best[slowest], BUDGET_SECONDS)

@@ -1,12 +1,12 @@
-"""`MDP.policy_gradient` beside PyTorch's autograd through `linalg.solve`. Needs `torch`.
+"""`MDP.policy_gradient` beside PyTorch's autograd through `linalg.solve`.
 
 Both work in float64 on dense tables that are already in memory. A random problem forgets its start
 at once and a grid does so slowly, which are the best and the usual case for our solver.
 """
 
 import numpy as np
-from timing import Row, show, side_by_side
 
+from benchmarks.timing import Row, side_by_side
 from derive.oracle.tabular import MDP
 
 STATES, ACTIONS, GAMMA = 2000, 4, 0.99
@@ -45,8 +45,5 @@ def speed(kind: str, moves: np.ndarray) -> Row:
 
     np.testing.assert_allclose(ours(), theirs(), atol=1e-12)
     work = f"`MDP.policy_gradient`, {STATES:,} states, {kind}"
-    return Row(work, "PyTorch autograd through `linalg.solve`", *side_by_side(ours, theirs), 2)
-
-
-if __name__ == "__main__":
-    show(measure())
+    alternative = "PyTorch autograd through `linalg.solve`"
+    return Row(work, alternative, *side_by_side(ours, theirs), faster=2)

@@ -1,4 +1,4 @@
-"""`MDP.estimate_value` beside JAX. Needs `jax`.
+"""`MDP.estimate_value` beside JAX.
 
 Our time includes building the alias tables. JAX is timed after compilation, with its tables ready,
 in float32, and with whichever of two ways to draw, and whichever batch size, is fastest.
@@ -7,11 +7,11 @@ in float32, and with whichever of two ways to draw, and whichever batch size, is
 import functools
 import timeit
 import tracemalloc
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
-from timing import Row, show, side_by_side
 
+from benchmarks.timing import Row, side_by_side
 from derive.oracle.tabular import MDP
 
 ACTIONS, STEPS, EPISODES = 4, 20, 1_000_000
@@ -78,24 +78,21 @@ def speed(states: int, target: float) -> Row:
         assert abs(mean - mdp.expected_return(policy)) < 5 * estimate.standard_error
     theirs = min(rivals, key=lambda rival: timeit.timeit(rival, number=1))
     work = f"`MDP.estimate_value`, {states} states, a million episodes"
-    return Row(work, "JAX `jit` + `scan`", *side_by_side(ours, theirs), target)
+    return Row(work, "JAX `jit` + `scan`", *side_by_side(ours, theirs, 3), faster=target)
 
 
-def peak_bytes(episodes: int) -> int:
+def peak_megabytes(episodes: int) -> float:
     mdp, policy = problem(16)
     tracemalloc.start()
     mdp.estimate_value(policy, episodes)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return peak
+    return peak / 1e6
 
 
-def measure() -> list[Row]:
-    few, many = peak_bytes(10**6), peak_bytes(10**8)
-    print(f"Peak memory: {few / 1e6:.1f} MB for 10^6 episodes, {many / 1e6:.1f} MB for 10^8")
-    assert many < 1.5 * few, "memory grows with the number of episodes"
-    return [speed(16, 2), speed(500, 1)]
-
-
-if __name__ == "__main__":
-    show(measure())
+def measure() -> Iterator[Row]:
+    yield speed(16, 2)
+    yield speed(500, 1)
+    work = "`MDP.estimate_value`, 10^8 episodes, peak memory"
+    peaks = peak_megabytes(10**8), peak_megabytes(10**6)
+    yield Row(work, "a million episodes", *peaks, within=1.5, unit="MB")
