@@ -15,6 +15,7 @@ from derive.evaluate.evaluator import Evaluator
 from derive.evaluate.facts import meet
 from derive.evaluate.instance import Instance
 from derive.evaluate.numbers import BALLS, digits, show
+from derive.evaluate.resolution import could_hide
 from derive.evaluate.tensor import Row, Value
 from derive.results import Counterexample
 from derive.terms import Definition, Random, Step, Term, lower
@@ -115,7 +116,7 @@ class Evidence:
             sides = evaluator.value(self.step.left), evaluator.value(self.step.right)
             self.closed = not instance.entries and not instance.sets
             for left, right in _pairs(*sides):
-                if not self._holds(left, right):
+                if not self._holds(instance, left, right):
                     self.failure = instance, left, right
                     return
             self.agreed += 1
@@ -128,9 +129,13 @@ class Evidence:
         finally:
             self.work += evaluator.work + 10
 
-    def _holds(self, left: arb, right: arb) -> bool:
+    def _holds(self, instance: Instance, left: arb, right: arb) -> bool:
         step = self.step
         order = _order(left, right)
+        if not order and step.relation in ("<", ">", "!=") and left.is_finite():
+            error = (left - right).rad() / (1 + abs(left))
+            if error != 0 and could_hide(step, instance, error):
+                raise Undefined("the sides could not be computed accurately enough")
         if step.relation not in ("=", "~"):
             return bool(BALLS.functions[step.relation](order, 0))
         if order and not step.exact and (printed := printed_decimal(step)):

@@ -60,8 +60,9 @@ class Network:
         table = spread(evaluator.value(density, scope.bind(random.value, outcomes)), outcomes)
         table = table if weights is None else table * weights
         if not is_finite(random.domain) and self.fineness == FINE:
-            masses = elements(reduce(np.add, table, outcomes.axes))
-            if not all(abs(mass - 1) < 1e-6 for mass in masses):
+            # Far out on a parent's grid the total may be lost, but such parents weigh nothing.
+            lost = evaluator.numbers.apply("abs", reduce(np.add, table, outcomes.axes) - 1)
+            if not all(mass < 1e-6 for mass in elements(self.mean(lost))):
                 raise Undefined(
                     f"the distribution of {random.name} could not be computed accurately"
                 )
