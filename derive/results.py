@@ -102,6 +102,9 @@ class Result:
     # From a document.
     place: Place | None = None
     reading: tuple[str, ...] = ()
+    # The step and its hypotheses as they were understood, in LaTeX.
+    read_as: str | None = None
+    assuming: tuple[str, ...] = ()
     # The comment that would settle an open step.
     declaration: str | None = None
     # The previous step is refuted too, and the line between them explains both.

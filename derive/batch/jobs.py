@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import traceback
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -50,8 +50,8 @@ class Document:
     def results(self) -> Iterator[Result]:
         from derive.read.check import check_blocks
 
-        blocks = self._blocks()
-        return check_blocks(blocks, self.name, self.seed, self.project.declarations)
+        results = check_blocks(self._blocks(), self.name, self.seed, self.project.declarations)
+        return map(_with_meaning, results)
 
     def _blocks(self) -> list[Block]:
         root, path = self.project.root, Path(self.name)
@@ -63,6 +63,20 @@ class Document:
             except Unreadable as error:
                 raise Unreadable(f"macros file {file}: {error}") from None
         return blocks + find_blocks(text, self.suffix, path if root else None, root)
+
+
+def _with_meaning(result: Result) -> Result:
+    """Write the step down as it was understood, since its terms stay in the worker."""
+    from derive.terms import Variable
+    from derive.terms.domains import REALS
+    from derive.terms.latex import latex, membership
+
+    if not (step := result.step):
+        return result
+    free = (each for each in step.left.free | step.right.free if isinstance(each, Variable))
+    ranges = {membership(each(), each.domain) for each in free if each.domain != REALS}
+    assuming = dict.fromkeys([*sorted(ranges), *map(latex, step.facts)])
+    return replace(result, read_as=latex(step), assuming=tuple(assuming))
 
 
 def _inside(file: Path, folder: Path) -> bool:
@@ -105,6 +119,16 @@ class Refused:
 
 
 Job = Document | Written | Refused
+
+
+def family(job: Job) -> str:
+    """Jobs of one family share lemmas, which each process that needs them has to prove."""
+    if not isinstance(job, Written):
+        return job.name
+    root = job.derivation
+    while root.builds_on:
+        root = root.builds_on[0]
+    return root.name
 
 
 def run(job: Job) -> Iterator[Result | Problem]:

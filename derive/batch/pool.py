@@ -17,7 +17,7 @@ from dataclasses import replace
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from derive.batch.jobs import Job, Problem, run
+from derive.batch.jobs import Job, Problem, family, run
 from derive.results import Result
 
 Finding = Result | Problem
@@ -67,6 +67,7 @@ class _Pool:
         self.context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else None)
         self.waiting = deque(range(len(jobs)))
         self.workers: dict[Connection, Any] = {}
+        self.homes: dict[str, Connection] = {}
         self.running: dict[Connection, int] = {}
         # None ends a job's findings.
         self.found: list[deque[Finding | None]] = [deque() for _ in jobs]
@@ -85,9 +86,20 @@ class _Pool:
         while self.waiting and len(self.running) < self.size:
             idle = next((pipe for pipe in self.workers if pipe not in self.running), None)
             pipe = idle or self._start()
-            self.running[pipe] = self.waiting.popleft()
+            self.running[pipe] = self._next_for(pipe)
             with suppress(OSError):  # a dead worker is noticed when its findings are collected
                 pipe.send(self.running[pipe])
+
+    def _next_for(self, pipe: Connection) -> int:
+        """The first job that no other worker's family holds, or failing that, the first."""
+        ours = (
+            index
+            for index in self.waiting
+            if self.homes.setdefault(family(self.jobs[index]), pipe) is pipe
+        )
+        index = next(ours, self.waiting[0])
+        self.waiting.remove(index)
+        return index
 
     def _start(self) -> Connection:
         ours, theirs = self.context.Pipe()
@@ -126,6 +138,7 @@ class _Pool:
 
     def _stop(self, pipe: Connection) -> int:
         worker = self.workers.pop(pipe)
+        self.homes = {name: home for name, home in self.homes.items() if home is not pipe}
         pipe.close()
         worker.kill()
         worker.join()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import sys
@@ -19,6 +20,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     # Our matrices are tiny, and a pool of BLAS threads is slow to start and unsafe to fork.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # At the default of 700, looking for cycles among our many small terms takes a sixth of a run.
+    gc.set_threshold(10_000, 20, 20)
     try:
         from derive.cli.commands import run
 

@@ -28,6 +28,8 @@ def record(result: Result) -> dict[str, Any]:
             "column": place.sign.column,
             "display": place.display,
             "span": asdict(place.span),
+            "read_as": result.read_as,
+            "assuming": result.assuming,
             "reading": result.reading,
             "declaration": result.declaration,
             "same_mistake": result.same_mistake,

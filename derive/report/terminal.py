@@ -40,7 +40,7 @@ class TextReport(Report):
         number = str(place.span.start.line)
         blank = " " * len(number)
         source, before, under = _underlined(place)
-        carets = printable(f"{'^' * under} {wording.values(result)}".rstrip())
+        carets = printable(f"{'^' * under} {wording.values(result, is_underlined=True)}".rstrip())
         pointer = " " * before + self.paint(result.verdict, carets)
         lines = [
             self.paint(result.verdict, result.verdict) + title,
@@ -50,7 +50,7 @@ class TextReport(Report):
         ]
         notes = wording.notes(result, consequences)
         if self.verbose:
-            notes.insert(0, f"read as {one_line(result.latex)}")
+            notes[:0] = _understood(result)
         for label, texts in (("note", notes), ("help", wording.advice(result))):
             for text in texts:
                 first, *rest = map(printable, text.split("\n"))
@@ -94,6 +94,15 @@ class ReadableReport(ListingReport):
         from derive.terms.readable import readable
 
         return readable(latex)
+
+
+def _understood(result: Result) -> list[str]:
+    from derive.terms.readable import readable
+
+    notes = [f"read as {readable(one_line(result.read_as or result.latex))}"]
+    if result.assuming:
+        notes.append(f"assuming {'; '.join(map(readable, result.assuming))}")
+    return notes
 
 
 def _underlined(place: Place) -> tuple[str, int, int]:

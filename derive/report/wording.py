@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 
 from derive.results import Fix, MonteCarlo, Place, Result
 
@@ -47,9 +48,24 @@ def excerpt(place: Place) -> tuple[str, str, str]:
     return printable(before), printable(line[start : min(end, last)]), printable(after)
 
 
-def values(result: Result) -> str:
-    found = result.counterexample
-    return f"the left side is {found.left}, but the right side is {found.right}" if found else ""
+def number(text: str) -> str:
+    """A fraction too long to size up at a glance is followed by its decimal."""
+    is_long = re.fullmatch(r"-?\d{1,99}/\d{3,99}", text)
+    return f"{text} ≈ {float(Fraction(text)):.5g}" if is_long else text
+
+
+def values(result: Result, is_underlined: bool = False) -> str:
+    """Both sides' values. Under a source line, the side that is pointed at comes first."""
+    found, place = result.counterexample, result.place
+    if not found:
+        return ""
+    left, right = number(found.left), number(found.right)
+    if not (is_underlined and place) or place.span.start < place.sign:
+        return f"the left side is {left}, but the right side is {right}"
+    before_sign = place.source_line[: place.sign.column - 1]
+    if place.sign.line == place.span.start.line and not before_sign.strip(" \t&$>"):
+        return f"this line is {right}, but the line above is {left}"
+    return f"this side is {right}, but the left side is {left}"
 
 
 def estimate(sampled: MonteCarlo) -> str:

@@ -40,6 +40,24 @@ def test_order_is_that_of_the_jobs_when_a_later_one_ends_first():
     assert findings(jobs, 2) == ["a1", "a2", "b1", "b2", "c1", "c2"]
 
 
+def test_a_family_stays_on_one_worker_while_there_is_other_work():
+    @dataclass
+    class Located(Scripted):
+        def results(self):
+            self.action()
+            yield Result("tested", str(os.getpid()))
+
+    # Jobs of one name are one family. Taken in order, the second would go to the other worker.
+    second_started, last_started = multiprocessing.Event(), multiprocessing.Event()
+    jobs = [
+        Located("a", last_started.wait),
+        Located("a", second_started.set),
+        Located("b", lambda: (last_started.set(), second_started.wait())),
+    ]
+    first, second, third = findings(jobs, 2)
+    assert first == second != third
+
+
 def test_a_dying_worker_loses_only_the_rest_of_its_job():
     def die():
         os.kill(os.getpid(), signal.SIGKILL)

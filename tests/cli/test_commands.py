@@ -71,6 +71,12 @@ def test_declarations_come_from_the_project(derive, notes):
     assert derive("check --strict a.md")[0] == 0
 
 
+def test_verbose_shows_each_step_as_it_was_understood(derive, notes):
+    (notes / "a.md").write_text(r"Let $x > 0$. $$\frac{d}{dx} x \sqrt{x^2} = 2x$$")
+    output = derive("check --verbose --jobs 2 a.md wrong.md")[1]
+    assert "read as (d/dx) (x √(x²)) = 2 x\n  = note: assuming x ∈ (0, ∞)\n" in output
+
+
 def test_list_and_latex(derive):
     assert [line.split()[0] for line in derive("list")[1].splitlines()] == library.names()
     section, whole = derive("latex coin")[1], derive("latex coin --standalone")[1]

@@ -7,12 +7,12 @@ from derive.batch.jobs import Problem
 from derive.report.github import GithubReport
 from derive.report.json_lines import JsonReport
 from derive.report.terminal import ListingReport, ReadableReport, TextReport
-from derive.results import Fix, Position, Span
+from derive.results import Counterexample, Fix, Position, Span
 
 DIAGNOSTIC = r"""refuted: the two sides differ
   --> notes.md:14:4
 14 | &= \mathbb{E}[X]^2
-   |    ^^^^^^^^^^^^^^^ the left side is 1/2, but the right side is 1/4
+   |    ^^^^^^^^^^^^^^^ this line is 1/4, but the line above is 1/2
    = note: when P(X = 1) = 1/2
    = note: reading: X is a random variable
    = note: the same mistake breaks the next step, on line 15
@@ -23,6 +23,16 @@ DIAGNOSTIC = r"""refuted: the two sides differ
 
 def test_two_broken_links_show_as_one_mistake(render, refuted, consequence):
     assert render(TextReport, [refuted, consequence]) == (DIAGNOSTIC, "", 1)
+
+
+def test_values_start_with_the_underlined_side(render, refuted):
+    refuted = replace(refuted, counterexample=Counterexample("4429/585", "7", ()))
+    for column, words in (
+        (3, "this side is 7, but the left side is 4429/585 ≈ 7.5709"),
+        (20, "the left side is 4429/585 ≈ 7.5709, but the right side is 7"),
+    ):
+        place = replace(refuted.place, sign=Position(14, column), source_line="x" * 30)
+        assert words in render(TextReport, [replace(refuted, place=place)])[0]
 
 
 def test_unrelated_refutations_show_apart(render, refuted):
