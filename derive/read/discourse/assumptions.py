@@ -6,9 +6,8 @@ from dataclasses import replace
 
 from derive.read.meaning.context import Bound, Clause, Context, Range
 from derive.read.meaning.definitions import same_object
-from derive.read.meaning.expectations import MOMENTS
 from derive.read.meaning.functions import UNARY
-from derive.read.meaning.names import Name, is_reference, operator_call, read_name
+from derive.read.meaning.names import MOMENTS, WEIGHTS, Name, is_reference, operator_call, read_name
 from derive.read.meaning.trees import (
     EMPTY,
     bare,
@@ -53,12 +52,19 @@ def subject(node: Node, usage: Usage) -> Name | None:
     name = read_name(first, usage)
     if rest and name.base.endswith("@"):
         return replace(name, args=(rest[0],))
-    if rest and ((rest[0].kind, rest[0].text) != ("group", "()") or head(first) in MOMENTS):
+    if rest and ((rest[0].kind, rest[0].text) != ("group", "()") or _is_moment(first, rest[0])):
         return None
     is_squared = name.power is not None and name.power.text == "2" and "\\sigma" in name.base
     if name.transposed or (name.power is not None and not is_squared):
         return None
     return name.called(rest[0]) if rest else name
+
+
+def _is_moment(function: Node, bracket: Node) -> bool:
+    """E(w) and E(μ, β) are an error or an energy."""
+    args = items(bracket.children[0])
+    is_of_weights = any(letter(arg) in WEIGHTS | {"w"} for arg in args) or len(args) > 1
+    return head(function) in MOMENTS and not (head(function) == "E" and is_of_weights)
 
 
 def is_builtin(name: Name) -> bool:
@@ -181,11 +187,21 @@ def scene(chain: Chain, context: Context, usage: Usage) -> Context | None:
         for a, s, b in relations(as_relation(chain))
     ]
     bounded = [_bounded(*link, context, usage) for link in links]
-    if None in bounded:
-        return None
-    for found in filter(None, bounded):
-        context = _with_bounds(context, *found)
+    for link, found in zip(links, bounded, strict=True):
+        if found is not None:
+            context = _with_bounds(context, *found)
+        elif all(_is_letter(side, context, usage) for side in link[::2]):
+            context = context.with_fact(Node("relation", link[1], link[::2]))
+        else:
+            return None
     return context
+
+
+def _is_letter(side: Node, context: Context, usage: Usage) -> bool:
+    """Whether it is a letter that nothing defines, give or take a number."""
+    terms = [term.children[0] for term in side.children] if side.kind == "sum" else [side]
+    letters = [term for term in terms if not is_constant(term)]
+    return len(letters) == 1 and bool(head(letters[0]) and _plain(letters[0], context, usage))
 
 
 def _bounded(

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from derive.read.discourse.sentences import MARK, Mention
-from derive.read.meaning.context import Clause, Context
+from derive.read.meaning.context import Clause, Context, Range
 from derive.read.meaning.functions import LOG_BASE
 from derive.read.meaning.names import is_reference, read_name
-from derive.read.meaning.trees import EMPTY, factors, inside, items, name_node, product
+from derive.read.meaning.trees import EMPTY, factors, inside, is_constant, items, name_node, product
 from derive.read.meaning.usage import Usage
 from derive.read.syntax import Node
 
@@ -24,50 +24,61 @@ def _table(**patterns: str) -> dict[str, re.Pattern[str]]:
 
 # What a symbol is.
 KINDS = _table(
-    real=r"reals?(?! random)|实数",
-    integer=r"integers?|natural numbers?|whole numbers?|整数",
-    positive=r"positive(?![ -](?:semi|def))",
-    nonnegative=r"non-?negative",
+    real=r"reals?(?! random)|实数|веществен\w+",
+    integer=r"integers?|natural numbers?|whole numbers?|整数|натуральн\w+|цел(?:ое|ые|ых)",
+    positive=r"positive(?![ -](?:semi|def))|正数|положительн\w+",
+    nonnegative=r"non-?negative|非负|неотрицательн\w+",
     probability=r"(?:a|the) (?:success )?(?:probability|chance)(?! (?:dis|den|mass|mea|vec|fun))",
-    constant=r"constants?|scalars?|deterministic|常数",
-    random=r"random(?: variables?)?|r\.v\.s?|随机变量",
+    constant=r"constants?|scalars?|deterministic|常数|констант\w*",
+    random=r"random(?: variables?)?|r\.v\.?s?|noise|随机变量|случайн\w+ величин\w*|шум",
     event=r"events?|事件",
     distribution=r"distributions?|densit(?:y|ies)|mass functions?|pmfs?|pdfs?|probability vectors?|分布",
     function=r"(?<!mass )(?<!density )(?<!distribution )functions?|weights?|baselines?|函数",
     vector=r"(?<!probability )vectors?|向量",
     matrix=r"matri(?:x|ces)|矩阵",
-    symmetric=r"symmetric",
+    symmetric=r"symmetric|covariance matrix|对称",
+    definite=r"positive[ -](?:semi-?)?definite|正定",
+    diagonal=r"diagonal(?! of| entr| elem)|对角",
+    unit=r"unit(?:[ -](?:length|norm))?(?! var| int)|单位向量",
+    fixed=r"(?:not|n't) (?:depend|involve|vary)\w*|free of|无关|не завис\w+",
+    special=r"normali[sz]ed|ortho\w+|stationary|invariant|greedy|optimal|one-hot|binary|either"
+    r"|sums? to|adds? up to|con(?:vex|cave)|monoton\w+|(?:in|de)creasing|sorted|idempotent"
+    r"|disjoint|exclusive|partition(?! func)|even|odd|prime|periodic|linear|terminal|absorbing"
+    r"|uniform(?:ly)?|fair|(?:min|max)imi[sz]ers?|solution|fixed point|eigen\w+|indicator|inverse"
+    r"|uncorrelated|unbiased|standardi[sz]ed|bounded|Lipschitz|deterministic(?! func)|贪[心婪]|最[优佳]|正交|互斥",
     stochastic=r"(?:row-)?stochastic(?: \w+)? matrix|transition matrix|转移矩阵",
     logistic=r"logistic|sigmoid",
-    independent=r"independent(?:ly)?|独立",
+    independent=r"independent(?:ly)?|独立|независим\w+",
     iid=r"i\.?i\.?d\.?|identically distributed|same distribution|copies|samples|draws|独立同分布",
     dependent=r"(?:possibly |not in)?dependent(?! on)|correlated",
-    centred=r"zero[ -]mean|mean zero|cent(?:red|ered)",
-    arbitrary=r"arbitrary|any|all|every|critic|table|estimates?",
+    centred=r"zero[ -]mean|mean zero|cent(?:red|ered)|零均值|нулев\w+ средн\w+",
+    arbitrary=r"arbitrary|any|all|every|critic|table|estimates?|произвольн\w+",
 )
 # What the relation that follows is for.
 ROLES = _table(
     solve=r"(?:to|equals?|be|is) zero|vanish(?:es)?(?= at|:|\s*$)|solv(?:e|ing) (?:the|this|that)|roots?"
     r"|at (?:the|a|its) (?:minim|maxim|optim|peak|stationary)\w*|critical points?|first-order cond\w+"
-    r"|subject to|s\.t\.|constrain\w*|令|解得",
+    r"|subject to|s\.t\.|constrain\w*|solves|(?:min|max)imi[sz]ing (?:with|over|gives|yields)"
+    r"|令|解得|приравн\w+",
     assume=r"if|iff|assum\w+|suppos\w+|such that|provided|requir\w+|when(?:ever)?|condition"
-    r"|called|said to be|we say|means that|want|impos\w+|假设|如果|若|当",
+    r"|called|said to be|we say|means that|want|impos\w+|假设|如果|若|当|если|предполож\w+",
     property=r"satisf\w+|obeys?|propert\w+|满足",
-    define=r"defin\w+|let|writ(?:e|ten|ing)|denot\w+|put|set|where|call|introduc\w+|given by|take|use|定义|其中|记",
+    define=r"defin\w+|let|writ(?:e|ten|ing)|denot\w+|put|set|where|call|introduc\w+|given by|take|use|定义|其中|记|пусть|положим|обознач\w+|определ\w+|где",
     update=r"updat\w+|overwrit\w+|assign\w*|更新",
     estimate=r"estimat\w+|approximat\w+|in practice|surrogate|unbiased sample|估计|近似",
-    universal=r"(?:for )?(?:all|any|every|each)|in general|arbitrary|identity|always|任意",
+    universal=r"(?:for )?(?:all|any|every|each)|in general|arbitrary|identity|always|任意|люб\w+|всех",
     exact=r"exact(?:ly)?",
     natural_log=r"natural (?:log\w*)|log\w* (?:are|is) natural|nats",
     binary_log=r"base[ -](?:2|two)|in bits",
 )
-_MOMENTS = _table(mean=r"(?:mean|expectation|expected value)", variance=r"variance")
+_MOMENTS = _table(mean=r"(?:mean|expectation|expected value)", variance=r"variance|дисперси\w")
 _RUN = re.compile(rf"{MARK.pattern}(?:\s*(?:,|and|, and|or|和|与|、)\s*{MARK.pattern})*")
+_CHOICE = re.compile(rf"{MARK.pattern} (?:[a-z]+ ){{1,4}}{MARK.pattern} or {MARK.pattern}")
 _NEGATION = re.compile(
     r"(?:\bnot|n't|\bnever|\bno longer|\bwithout)\W+(?:\w+\W+){0,2}$", re.IGNORECASE
 )
 _LINKING = re.compile(
-    r"^\W*(?:(?:to |may )?be|is|are|as|denotes?|an?|the|any|ha(?:s|ve)|was|were|for|是|为)(?![a-z])"
+    r"^\s*(?:-{2,}|[—–]|与)|^\W*(?:(?:to |may )?be|is|are|as|denotes?|an?|the|any|ha(?:s|ve)|was|were|for|that|which|是|为|имеет)(?![a-z])"
 )
 _APART = re.compile(
     r"\b(?:of|on|in|for|from|with|over|to|by|is|are|and|that|at|as|if|then|so|under)\b|[,;:(]"
@@ -85,7 +96,12 @@ def _subject(text: str, cue: re.Match[str]) -> str:
     if following and len(gap.split()) <= 3 and not _APART.search(gap):
         is_singular = re.search(r"\b(?:an?|one) (?:\w+ )?$", text[: cue.start()]) is not None
         return following[0].partition("\ue001")[0] + "\ue001" if is_singular else following[0]
-    for run in reversed(list(_RUN.finditer(text, 0, cue.start()))[-1:]):
+    runs = list(_RUN.finditer(text, 0, cue.start()))
+    if len(runs) > 1 and text[runs[-2].end() : runs[-1].start()].strip() in ("of", "of the"):
+        # "the errors e of k models are ..."
+        verb = re.search(r"\b(?:is|are)\b", text[runs[-1].end() : cue.start()])
+        return runs[-2][0] if verb and verb.start() > 1 else runs[-1][0] if verb else ""
+    for run in runs[-1:]:
         gap = text[run.end() : cue.start()]
         is_described = not gap.strip() or _LINKING.match(gap)
         if (
@@ -125,15 +141,17 @@ def describe(text: str, mentions: list[Mention], context: Context, usage: Usage)
             context = replace(context, ranges=ranges, kinds=kinds)
     for kind, labels in described:
         context = _with_kind(context, kind, labels)
-    return _with_moments(text, mentions, context, usage)
+    return _with_moments(text, mentions, _with_choices(text, mentions, context, usage), usage)
 
 
 def _described(text: str, mentions: list[Mention], usage: Usage) -> Iterator[tuple[str, list[str]]]:
     for kind, pattern in KINDS.items():
         for cue in pattern.finditer(text):
-            if _NEGATION.search(text, max(0, cue.start() - 40), cue.start()):
+            if kind != "fixed" and _NEGATION.search(text, max(0, cue.start() - 40), cue.start()):
                 continue
             marks = _subject(text, cue)
+            if kind == "fixed":
+                marks = "".join(run[0] for run in [*_RUN.finditer(text, 0, cue.start())][-1:])
             if kind == "independent" and text.startswith(" of", cue.end()):
                 following = _RUN.search(text, cue.end())
                 others = [
@@ -166,6 +184,22 @@ def _with_kind(context: Context, kind: str, labels: list[str]) -> Context:
     if kind in ("independent", "iid"):
         context = replace(context, independent=(*context.independent[-20:], frozenset(labels)))
     return context.with_kind(labels, kind)
+
+
+def _with_choices(text: str, mentions: list[Mention], context: Context, usage: Usage) -> Context:
+    """ "y is either -1 or 1" lists the values of y."""
+    for cue in _CHOICE.finditer(text):
+        chains = [chain for at in cue.groups()[1:] for chain in mentions[int(at)].formula.chains]
+        elements = tuple(chain.sides[0] for chain in chains)
+        for label, _ in _named(cue[0][: cue.end(1) - cue.start() + 1], mentions, usage):
+            if all(map(is_constant, elements)):
+                kinds = {
+                    **context.kinds,
+                    label: context.kinds.get(label, frozenset()) - {"special"},
+                }
+                ranges = {**context.ranges, label: Range(elements=elements)}
+                context = replace(context, kinds=kinds, ranges=ranges)
+    return context
 
 
 def _with_moments(text: str, mentions: list[Mention], context: Context, usage: Usage) -> Context:

@@ -11,7 +11,7 @@ from derive.read.meaning import information
 from derive.read.meaning.context import Context
 from derive.read.meaning.definitions import same_object
 from derive.read.meaning.mdp import DELAY
-from derive.read.meaning.names import MAIN, THETA, Name, is_reference
+from derive.read.meaning.names import MAIN, TAU, THETA, Name, is_reference
 from derive.read.meaning.process import CRITIC
 from derive.read.meaning.steps import Claim
 from derive.read.meaning.trees import (
@@ -23,6 +23,7 @@ from derive.read.meaning.trees import (
     inside,
     is_constant,
     letter,
+    name_node,
     scripts,
 )
 from derive.read.meaning.usage import Usage
@@ -43,6 +44,7 @@ _NO_CLAIM = {
     "ll": "an assumption about sizes",
     "gg": "an assumption about sizes",
 }
+_WORKED = ("\\sum", "\\int", "\\nabla", "\\mathbb{E}")
 _VALUE_LETTERS = frozenset("VvQqA")
 
 
@@ -75,7 +77,7 @@ def settle(link: Link, context: Context, usage: Usage, seed: int) -> Outcome:
         return Outcome(context, given=_NO_CLAIM[sign])
     if sign == "approx" and not _is_number(right):
         return Outcome(context, given="an approximation or an estimate")
-    if sign in ("to", "propto") and name is not None and name.label not in context.definitions:
+    if sign in ("to", "propto") and not any(head(part) in _WORKED for part in left.walk()):
         return Outcome(
             context, given="a definition up to a factor" if sign == "propto" else "a limit or a map"
         )
@@ -87,7 +89,7 @@ def settle(link: Link, context: Context, usage: Usage, seed: int) -> Outcome:
             context = assumptions.define(context, name, right)
         return Outcome(context, given="an update rule")
     if relation == "=" and _drops_constant(left, right):
-        return Outcome(context, given="an equality up to a constant")
+        return Outcome(context, given="an equality up to terms that it leaves open")
     claim = Claim(left, relation, right, context, usage, exact="exact" in roles and sign == "=")
     try:
         trial = try_readings(claim, seed)
@@ -258,7 +260,9 @@ def _is_update(name: Name | None, left: Node, right: Node, context: Context, usa
     )
     is_known = name is not None and name.label in context.definitions and name.base != THETA
     old, *same = factors(terms[0])
-    is_earlier = head(old) == head(own[0]) and same == own[1:] and old != own[0]
+    is_earlier = (
+        head(old) == head(own[0]) and own[0].kind != "prime" and same == own[1:] and old != own[0]
+    )
     is_numbered = (
         name is not None or scripts(own[0])[2].kind == "sum" and scripts(old)[2].kind == "name"
     )
@@ -290,12 +294,14 @@ def _counts_up(name: Name, body: Node, usage: Usage) -> bool:
 
 
 def _drops_constant(left: Node, right: Node) -> bool:
+    """`+ C`, `+ O(ε²)` and `+ terms without θ` stand for whatever is left."""
     last = _summands(right)[-1]
-    is_constant_term = head(last).lower().startswith("const") or (last.kind, last.text) == (
-        "name",
-        "C",
-    )
-    return len(_summands(right)) > 1 and is_constant_term and last not in left.walk()
+    first, *rest = factors(last)
+    is_named = head(first).lower().startswith(("const", "cst")) or last == name_node("C")
+    is_order = head(first) in ("O", "o", "\\mathcal{O}") and bool(rest)
+    is_phrase = first.kind == "word" and " " in first.text.strip()
+    is_open_ended = is_named or is_order or is_phrase
+    return (len(_summands(right)) > 1 or is_order) and is_open_ended and last not in left.walk()
 
 
 def _is_estimate(link: Link, name: Name | None, trial: Trial) -> bool:
@@ -398,7 +404,7 @@ def _defines(link: Link, name: Name, trial: Trial) -> bool:
             is_other_case
             or link.sign.text == ":="
             or is_distant
-            or (is_different and (is_said or is_value))
+            or (is_different and (is_said or is_value or _brings_new_symbols(link, trial)))
         )
     if clauses:
         return False
@@ -411,20 +417,33 @@ def _defines(link: Link, name: Name, trial: Trial) -> bool:
     if is_constant(link.right) and not _is_closed(trial):
         return True
     others = {letter(part) for part in link.right.walk()} & _VALUE_LETTERS - {"A"}
-    is_derived = name.base in _VALUE_LETTERS and bool(others)
+    is_over_time = any(
+        part.kind == "dots" or letter(part) in ("t", "h", "k", TAU) for part in link.right.walk()
+    )
+    is_standard = name.policy is not None and not is_said and not is_over_time
+    is_derived = name.base in _VALUE_LETTERS and (
+        bool(others) or is_standard and _is_understood(trial)
+    )
     if name.base in ("J", "\\mathcal{J}", "R", "r") or (name.base == THETA and name.indices):
         return True
-    is_return = (
-        name.base == "G"
-        and not is_said
-        and trial.failure is not None
-        and not trust.one_sided(trial.failure)
-    )
+    is_return = name.base == "G" and not is_said and _is_understood(trial)
     return (
         not is_derived
         and not is_return
         and (is_said or usage.is_rl and name.base != "P" or _is_density(name, link))
     )
+
+
+def _brings_new_symbols(link: Link, trial: Trial) -> bool:
+    """Whether a lone right side is about things that the earlier definition never mentioned."""
+    sides = _sides(trial)
+    if sides is None or trial.failure is None or link.setting.is_chained:
+        return False
+    return any(symbol in sides[1].free for symbol in trust.one_sided(trial.failure))
+
+
+def _is_understood(trial: Trial) -> bool:
+    return trial.failure is not None and not trust.one_sided(trial.failure)
 
 
 def _is_density(name: Name, link: Link) -> bool:

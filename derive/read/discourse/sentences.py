@@ -12,7 +12,7 @@ from derive.read.syntax import Chain, Formula
 
 MARK = re.compile("\ue000(\\d+)\ue001")
 _SENTENCE_END = re.compile(
-    r"(?<!\be\.g)(?<!\bi\.e)(?<!i\.i\.d)(?<!s\.t)(?<!r\.t)[.!?](?=\s|$)|[。！？]"
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!i\.i\.d)(?<!s\.t)(?<!r\.t)(?<!\br\.v)(?<!\b[Ee]q)(?<!\bcf)(?<!\.[dm]\.f)[.!?](?=\s|$)|[。！？]"
 )
 _PARAGRAPH = "\ue002"
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from derive.evaluate import Evidence
 from derive.judge.verdict import weigh
-from derive.read.meaning.reader import Question
+from derive.read.meaning.reader import CIRCULAR, Question
 from derive.read.meaning.steps import Claim, Reading, read_claim
 from derive.results import Result
 
@@ -61,7 +61,11 @@ class Trial:
     def unfinished(self) -> Attempt | None:
         """A reading that the text supports, and under which the claim could not be decided."""
         failure = self.failure
-        undecided = (a for a in self.attempts if not a.fails and not a.holds)
+        undecided = (
+            a
+            for a in self.attempts
+            if not a.fails and not a.holds and str(a.reading.obstacle) != CIRCULAR
+        )
         return next((a for a in undecided if failure and _vagueness(a) < _vagueness(failure)), None)
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from derive.evaluate import Evaluator, Evidence, Instance
 from derive.evaluate.compare import printed_decimal
 from derive.read.discourse.trials import Attempt, Trial
+from derive.read.meaning.context import Context
 from derive.read.meaning.trees import Unclear
 from derive.read.syntax import Node
 from derive.terms import Definition, Function, Random, Step, Symbol, Term, as_term
@@ -59,6 +60,9 @@ def doubt(trial: Trial, setting: Setting) -> Unclear | None:
     assert attempt.result is not None and attempt.result.counterexample is not None
     if not attempt.result.counterexample.instance and not reader.findings.all("distant"):
         return None
+    if (special := _special(step, reader.context)) is not None:
+        message = f"the text says more about {special} than could be used"
+        return Unclear(message, None, f"{special} arbitrary")
     if (example := _example(step, setting)) is not None:
         return Unclear(
             f"it fails for an arbitrary {example}, but may be about a particular one", None, "claim"
@@ -95,6 +99,18 @@ def _is_rounded(step: Step, attempt: Attempt) -> bool:
     return any(len(digits.strip("0.")) > 1 for digits in decimals) and abs(
         left - right
     ) < 0.01 * abs(left)
+
+
+def _special(step: Step, context: Context) -> str | None:
+    """A symbol that the step takes to be arbitrary, though words such as "convex" restrict it."""
+    for symbol in sorted(step.left.free | step.right.free, key=repr):
+        is_restricted = context.is_a(symbol.name, "special") or (
+            context.is_a(symbol.name, "centred") and not isinstance(symbol, Random | Definition)
+        )
+        is_free = not isinstance(symbol, Definition) and symbol.name not in context.laws
+        if is_restricted and is_free and not context.is_a(symbol.name, "arbitrary"):
+            return symbol.name
+    return None
 
 
 def _example(step: Step, setting: Setting) -> str | None:
@@ -155,12 +171,30 @@ def _unconstrained(attempt: Attempt, step: Step, setting: Setting) -> Unclear | 
         return None
     is_random = any(isinstance(s, Random) or isinstance(s, Function) and s.outcomes for s in free)
     is_lopsided = not is_computed and not setting.is_chained and step.left.free != step.right.free
+    is_lopsided &= step.relation == "=" or not all(context.knows(symbol.name) for symbol in free)
     is_zeroed = step.right == as_term(0) and step.relation == "=" and not is_random
+    is_lopsided |= not setting.is_chained and _shares_little(step)
     is_aside = not setting.is_prominent and not setting.is_chained
     is_aside &= step.left.free != step.right.free or step.relation != "="
-    if is_aside or ((is_lopsided or is_zeroed) and _is_solvable(step)):
+    if (
+        is_aside
+        or (is_lopsided and is_computed)
+        or ((is_lopsided or is_zeroed) and _is_solvable(step))
+    ):
         return Unclear("it does not always hold, but it may be a condition", None, "claim")
     return None
+
+
+def _shares_little(step: Step) -> bool:
+    """Whether each side shows an unknown that the other lacks, which no slip of the pen explains."""
+
+    def own(side: Term, other: Term) -> bool:
+        shown = {part.data for part in side.walk() if part.op == "sym"} & side.free
+        return any(
+            s.domain.op == "interval" and not isinstance(s, Definition) for s in shown - other.free
+        )
+
+    return own(step.left, step.right) and own(step.right, step.left)
 
 
 def _is_solvable(step: Step) -> bool:

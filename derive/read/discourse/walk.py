@@ -23,6 +23,7 @@ _QUALIFIES = re.compile(
 _CONCLUDES = re.compile(
     r"\b(?:then|so|thus|hence|therefore|gives?|get|have|obtain|yields?|follows)\b|则|那么", re.I
 )
+_EQUALS = Node("relation", "=")
 _LEADS = {"where": "define", "with": "define", "s.t.": "solve", "if": "assume", "for": "assume"}
 
 
@@ -155,7 +156,9 @@ class Walk:
         ):
             own = roles | {_LEADS.get(chain.lead, "assume" if chain.aside else "")}
             left_block = block
-            if chain.sides[0] == EMPTY and self._last is not None:
+            if chain.sides[0] == EMPTY and not is_prominent and chain.signs[:1] != (_EQUALS,):
+                own |= {"fragment"}
+            elif chain.sides[0] == EMPTY and self._last is not None:
                 chain, left_block = (
                     replace(chain, sides=(self._last[0], *chain.sides[1:])),
                     self._last[1],
@@ -194,6 +197,8 @@ class Walk:
             link = Link(chain.sides[at], sign, chain.sides[at + 1], setting, guards)
             if "skip" in roles:
                 outcome = Outcome(self.context, given="skipped by a declaration")
+            elif "fragment" in roles:
+                outcome = Outcome(self.context, given="a part of a sentence")
             elif known is not None:
                 outcome = Outcome(known, given="an assumption")
             elif link.left == EMPTY:

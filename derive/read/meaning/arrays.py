@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from derive.read.meaning.trees import Unclear
 from derive.terms import Definition, Term, Variable, as_term
@@ -141,6 +141,21 @@ def norm(array: Array, order: str) -> Term:
     if order in ("", "F") or (order == "2" and not array.is_matrix):
         return sqrt(fold("sum", array, lambda x: x**2))
     raise Unclear("this norm is not supported")
+
+
+def shaped(array: Array, kinds: frozenset[str]) -> Array:
+    """Any array with the stated property, made from an arbitrary one."""
+    entry, domain = array.entry, array.domains[0]
+    if not array.is_matrix:
+        is_unit = "unit" in kinds
+        return replace(array, entry=lambda i: entry(i) / norm(array, "")) if is_unit else array
+    if "diagonal" in kinds:
+        return replace(array, entry=lambda i, j: indicator(Eq(i, j)) * entry(i, i))
+    if "definite" in kinds:
+        return replace(array, entry=lambda i, j: total(domain, lambda k: entry(i, k) * entry(j, k)))
+    if "symmetric" in kinds:
+        return replace(array, entry=lambda i, j: (entry(i, j) + entry(j, i)) / 2)
+    return array
 
 
 def components(left: Value, right: Value) -> tuple[Term, Term]:

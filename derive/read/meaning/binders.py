@@ -148,6 +148,9 @@ def fold(reader: Reader, op: str, ranges: list[Over], body: list[Node]) -> Value
         return reader.process.over_paths(fold(reader, op, inner, body))
     if op.startswith("arg") and inner:
         raise Unclear("an argmax over several variables is not supported", over.node)
+    if over.within is not None and _is_subset(reader, name, over.within):
+        test = Node("relation", "in", (over.node, over.within))
+        over = Over(over.node, filters=(*over.filters, test))
     variable, domain, bound = bind(reader, name, over, op)
     with reader.binding(bound):
         value = fold(reader, op, inner, body)
@@ -157,6 +160,15 @@ def fold(reader: Reader, op: str, ranges: list[Over], body: list[Node]) -> Value
             else []
         )
     return each(lambda term: Term(op, (variable, domain, term, *tests)), value)
+
+
+def _is_subset(reader: Reader, name: Name, within: Node) -> bool:
+    """Whether the step tests membership in the set, and so does not take it for all there is."""
+    is_whole = head(within)[-2:].strip("}").lower() == name.base.lower() or not head(within)
+    is_one_of_several = len(reader.findings.all("sets " + name.base)) > 1 and not is_whole
+    if is_one_of_several:
+        reader.doubt("nothing says how the sets in these sums are related", within)
+    return is_one_of_several or reader.findings.has("subsets", bare(within))
 
 
 def bind(
@@ -174,8 +186,7 @@ def bind(
             part.kind == "script" or part.text in reader.bound for part in ends[1].walk()
         )
         variable = variables.variable(reader, name)
-        sort = ends if is_fixed else ()
-        return variable, domain, {name.key: variable, "sort of " + name.key: sort}
+        return variable, domain, {name.key: variable, "sort of " + name.key: ends * is_fixed}
     if over.within is not None and bare(over.within).text == "{}":
         domain = values(*map(reader.number, items(bare(over.within).children[0])))
         if not domain.free:
@@ -207,11 +218,13 @@ def _note_set(reader: Reader, name: Name, within: Node) -> None:
         return
     reader.findings.link(name.key, "set " + show(within))
     reader.findings.note("sets " + name.base, within)
-    if len(reader.findings.all("sets " + name.base)) > 1:
+    if len(reader.findings.all("sets " + name.base)) > 1 and not reader.findings.all("subsets"):
         raise Unclear("sums over different subsets are not supported", within)
     own = head(first)[-2:].strip("}").lower()
-    if own in (name.base.lower(), "al") or (
-        head(first).startswith("\\mathcal") and own not in "sdk"
+    if (
+        head(first) in ("Val", "V")
+        or own in (name.base.lower(), "al")
+        or (head(first).startswith("\\mathcal") and own not in "sdk")
     ):
         return
     if reader.usage.is_rl:
@@ -321,7 +334,7 @@ def _limit(reader: Reader, sub: Node, body: list[Node]) -> Value:
         raise Unclear("this limit does not say what tends to what", sub)
     name, point = reader.name(sub.children[0]), bare(sub.children[1])
     base, _, sup = scripts(point)
-    side = show(sup).strip() if show(sup).strip() in ("+", "-") else ""
+    side = sup.text if sup.kind == "signed" and sup.children in ((), (EMPTY,)) else ""
     target = reader.number(base if side else point)
     variable = variables.variable(reader, name)
     with reader.binding({name.key: variable}):

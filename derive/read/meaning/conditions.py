@@ -15,9 +15,11 @@ from derive.read.meaning.trees import (
     relations,
     scripts,
 )
+from derive.read.parse import show
 from derive.read.syntax import Node
-from derive.terms import Term
+from derive.terms import Function, Term
 from derive.terms.build import And, Eq
+from derive.terms.domains import values
 from derive.terms.term import SIGNS
 
 if TYPE_CHECKING:
@@ -72,6 +74,9 @@ def _relation(reader: Reader, left: Node, sign: str, right: Node) -> Term:
         else:
             raise Unclear("this set is not understood", right)
         return holds if sign == "in" else Term("not", (holds,))
+    if sign in ("in", "notin") and head(right):
+        holds = membership(reader, left, right)
+        return holds if sign == "in" else Term("not", (holds,))
     if sign not in SIGNS:
         raise Unclear("this condition is not understood", right)
     if (
@@ -81,8 +86,21 @@ def _relation(reader: Reader, left: Node, sign: str, right: Node) -> Term:
     ):
         reader.findings.note("cased")
     sides = references.argument(reader, left), references.argument(reader, right)
+    if sign == "=" and sides[0].op == "sym" and sides[0].randoms and not sides[1].free:
+        reader.findings.note("values of " + sides[0].data.name, sides[1])
     if sign in ("=", "!="):
         slot = f"equation at {left.start}", 0
         variables.link(reader, slot, left, sides[0])
         variables.link(reader, slot, right, sides[1])
     return Term("rel", sides, sign)
+
+
+def membership(reader: Reader, element: Node, subset: Node) -> Term:
+    """`x ∈ A` for any set A, which is a function with the values 0 and 1."""
+    if head(subset).startswith("\\mathbb"):
+        raise Unclear("this set is not understood", subset)
+    reader.findings.note("subsets", bare(subset))
+    holder, member = f"1_{{{show(subset)}}}", references.argument(reader, element)
+    variables.link(reader, (holder, 0), element, member)
+    params = variables.slot_variables(reader, holder, 0, 1)
+    return Eq(reader.once(holder, lambda: Function(holder, values(0, 1), params))(member), 1)

@@ -71,7 +71,7 @@ class Context:
 
     def knows(self, label: str) -> bool:
         return (
-            bool(self.kinds.get(label, frozenset()) - {"redefined"})
+            bool(self.kinds.get(label, frozenset()) - {"redefined", "special"})
             or label in self.ranges
             or label in self.laws
         )

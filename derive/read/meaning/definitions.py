@@ -8,11 +8,20 @@ from typing import TYPE_CHECKING
 from derive.read.meaning import arrays, conditions, products, references, variables
 from derive.read.meaning.arrays import Array, Value
 from derive.read.meaning.context import Clause
-from derive.read.meaning.names import PI, THETA, Name, is_reference, kind
-from derive.read.meaning.trees import Unclear, bare, head, letter, mentions, name_node, swap
+from derive.read.meaning.names import MOMENTS, PI, THETA, Name, is_reference, kind
+from derive.read.meaning.trees import (
+    Unclear,
+    bare,
+    head,
+    letter,
+    mentions,
+    name_node,
+    scripts,
+    swap,
+)
 from derive.read.parse import show
 from derive.read.syntax import Node
-from derive.terms import Definition, Term, Variable, as_term, substitute
+from derive.terms import Definition, Symbol, Term, Variable, as_term, substitute
 from derive.terms.build import And, Eq, cases
 
 if TYPE_CHECKING:
@@ -39,7 +48,8 @@ def same_object(one: Name, other: Name) -> bool:
         return False
     pairs = zip(map(letter, one.args), map(letter, other.args), strict=True)
     return one.base not in OVERLOADED or all(
-        x.lower() == y.lower() or len(x) != 1 or len(y) != 1 or one.bar for x, y in pairs
+        x.lower() == y.lower() or len(x) != 1 or len(y) != 1 or one.bar or {x, y} == {"a", "b"}
+        for x, y in pairs
     )
 
 
@@ -90,17 +100,19 @@ def defined(reader: Reader, name: Name, clauses: list[Clause]) -> Value:
     if name.operands and name.operands != first.operands:
         swaps = dict(zip(first.operands, name.operands, strict=True))
         clauses = [replace(clause, body=swap(clause.body, swaps)) for clause in clauses]
-    aliases = dict(reader.aliases)
-    policy = aliases.get(name.policy, name.policy) if name.policy else None
-    if policy and first.policy and policy != first.policy:
-        aliases[first.policy] = policy
+    aliases = reader.aliases
+    if name.policy and first.policy:
+        policy = aliases.get(name.policy, name.policy)
+        aliases = {} if policy == first.policy else {first.policy: policy}
     holder = variables.holder_of(name)
     if name.args != first.args and THETA in map(letter, first.args):
         reader.findings.note("other weights")
     if any(_is_vector(reader, node) for node in first.args):
         return _inlined(reader, name, clauses[-1])
+    if name.args != first.args and _is_statistic(clauses[-1]):
+        return _of_other_variables(reader, name, clauses[-1])
     args = variables.arguments(reader, name, holder)
-    key = "definition", holder, name.bold, tuple(map(letter, first.args)), policy, name.operands
+    key = "definition", holder, name.bold, tuple(map(letter, first.args)), (*aliases.items(),)
     with reader.setting("aliases", aliases):
         symbol, shape = reader.once(key, lambda: _define(reader, key, holder, clauses))
     is_distant = clauses[-1].section != reader.context.section and not clauses[-1].is_declared
@@ -115,6 +127,20 @@ def defined(reader: Reader, name: Name, clauses: list[Clause]) -> Value:
 
 def _is_vector(reader: Reader, node: Node) -> bool:
     return is_reference(node) and reader.findings.has("entries", reader.name(node).key)
+
+
+def _is_statistic(clause: Clause) -> bool:
+    """Whether it acts on whole random variables, as ρ(X, Y) does, and not on their values."""
+    is_averaged = any(head(part) in MOMENTS for part in clause.body.walk())
+    return is_averaged and any(letter(arg) in ("X", "Y", "Z") for arg in clause.name.args)
+
+
+def _of_other_variables(reader: Reader, name: Name, clause: Clause) -> Value:
+    scripted = (scripts(part)[1] for part in clause.body.walk() if head(part) not in MOMENTS)
+    if any(sub in clause.name.args for sub in scripted):
+        raise Unclear("a subscript names one of its arguments")
+    values = (arg if is_reference(arg) else Node("group", "()", (arg,)) for arg in name.args)
+    return reader.read(swap(clause.body, dict(zip(clause.name.args, values, strict=True))))
 
 
 def _inlined(reader: Reader, name: Name, clause: Clause) -> Value:
@@ -163,6 +189,8 @@ def _define(
             (_recursion_ends(reader, last, params, bool(special)), _elsewhere(reader, last, params))
         )
     if special and not others:
+        if reader.usage.is_rl and last.base in ("G", "V", "Q", "v", "q"):
+            reader.doubt(f"only some values of {last.label} are given", last.node)
         others = [_elsewhere(reader, last, params)]
     symbol.define(cases(*special, otherwise=others[-1]) if special else others[-1])
     if symbol.is_recursive and not special:
@@ -234,7 +262,7 @@ def _branch(reader: Reader, clause: Clause, params: list[Variable]) -> tuple[lis
     """When a clause applies, and its value, both in terms of the parameters."""
     name = clause.name
     own: dict[str, Term] = {}
-    meanings: dict[Variable, Term] = {}
+    meanings: dict[Symbol, Term] = {}
     tests: list[Term] = []
     for at, (node, param) in enumerate(zip((*name.indices, *name.args), params, strict=True)):
         is_index = at < len(name.indices)

@@ -64,6 +64,7 @@ def read(reader: Reader, node: Node, stream: Stream) -> Value | None:
         targets = (items(sub) or [EMPTY]) * _order(sup)
     if head(stream.next) in ("log", "ln") and head(node) == "\\nabla":
         reader.findings.note("score", stream.next.start)
+    stream.skip_dot()
     before = list(stream.nodes)
     operand = products.factor(reader, stream)
     nodes = before[: len(before) - len(stream.nodes)]
@@ -127,7 +128,8 @@ def _goes_on(
     if is_transpose(scripts(taken[-1])[2]) and head(taken[0]) not in ("log", "ln"):
         return True
     is_bracketed = len(taken) == 1 and scripts(taken[0])[0].text in ("()", "[]", "{}")
-    if head(taken[0]) in ("log", "ln") or any(map(starts, stream.nodes)):
+    is_score = head(taken[0]) in ("log", "ln") and (head(node) == "\\nabla" or reader.usage.is_rl)
+    if is_score or any(map(starts, stream.nodes)):
         return False
     is_wide = head(node) != "\\nabla" and not is_bracketed and stream.next.kind != "operator"
     options = ("all", "one factor") if is_wide else ("one factor", "all")
@@ -157,7 +159,7 @@ def _differentiate(reader: Reader, operand: Value, targets: list[Node], nodes: l
 def _target(reader: Reader, node: Node) -> Value:
     name = reader.name(node) if is_reference(node) else None
     if name is not None and name.base == THETA and name.key not in reader.bound:
-        is_entry = bool(name.indices) and letter(name.indices[0]) in ("i", "j")
+        is_entry = bool(name.indices) and letter(name.indices[0]) not in ("t", "k", "n", "")
         if not is_entry and not any(
             reader.findings.has(how, name.key) for how in ("entries", "array")
         ):

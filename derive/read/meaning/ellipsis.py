@@ -182,7 +182,7 @@ def _paths(term: Term, path: Path = ()) -> Iterator[tuple[Path, Term]]:
 def _moved(term: Term, moves: dict[Path, int], k: Term, back: int, path: Path = ()) -> Term:
     if slope := moves.get(path):
         start = int(term.data) - slope * back
-        return _plus([k if slope == 1 else slope * k], start)
+        return _plus([k if slope == 1 else as_term(slope) * k], start)
     args = (_moved(arg, moves, k, back, (*path, at)) for at, arg in enumerate(term.args))
     return term.with_args(tuple(args))
 

@@ -17,7 +17,7 @@ from derive.read.meaning import (
 )
 from derive.read.meaning.arrays import Value, each, scalar
 from derive.read.meaning.distributions import Law
-from derive.read.meaning.names import MAIN, PI, THETA, Name, is_reference
+from derive.read.meaning.names import MAIN, MOMENTS, PI, TAU, THETA, Name, is_reference, kind
 from derive.read.meaning.stream import Stream
 from derive.read.meaning.trees import (
     EMPTY,
@@ -42,9 +42,6 @@ from derive.terms.domains import COUNTS
 if TYPE_CHECKING:
     from derive.read.meaning.reader import Reader
 
-MOMENTS = {"\\mathbb{E}": "mean", "E": "mean", "\\mathbf{E}": "mean", "\\mathbb{V}": "variance"}
-MOMENTS |= dict.fromkeys(("Var", "var", "\\mathbb{Var}"), "variance")
-MOMENTS |= dict.fromkeys(("Cov", "cov"), "covariance")
 _BRACKETS = ("[]", "()", "{}", "")
 # The operator, and the bindings under which its operand is read.
 Average = tuple[Callable[[Term], Term], dict[str, object]]
@@ -77,7 +74,14 @@ def read(reader: Reader, node: Node, stream: Stream) -> Value | None:
     else:
         sub, power = Node("list", ",", (sub, sup)), EMPTY
     sub, more = split_given(sub)
-    average, bound = _average(reader, _draws(reader, sub), body, given + more)
+    draws, stated = _draws(reader, sub)
+    average, bound = _average(reader, draws, body, given + more + stated)
+    _, below, above = scripts(bracket)
+    is_inside = (
+        above.kind == "number" and group is not None and group.text == "()" and moment == "mean"
+    )
+    if is_inside and reader.choose("E(X)^2 squares", *_powers(body), local=True) == "X":
+        body, bracket = Node("script", "", (Node("group", "()", (body,)), below, above)), EMPTY
     with reader.binding(bound), reader.setting("is_averaging", True):
         operands = [reader.read(item) for item in items(body)]
     if len(operands) != (2 if moment == "covariance" else 1):
@@ -90,19 +94,32 @@ def read(reader: Reader, node: Node, stream: Stream) -> Value | None:
     return value if power == EMPTY else products.power(reader, value, power)
 
 
-def _draws(reader: Reader, sub: Node) -> list[Draw]:
+def _powers(body: Node) -> tuple[str, str]:
+    """Many books write E(X - μ)² for a variance."""
+    return ("X", "the mean") if bare(body).kind == "sum" else ("the mean", "X")
+
+
+def _draws(reader: Reader, sub: Node) -> tuple[list[Draw], list[Node]]:
+    """What a subscript draws, and the conditions that it states, as in `τ ∼ p(τ | s_0 = s)`."""
     draws: list[Draw] = []
     waiting: list[Node] = []
+    stated: list[Node] = []
     for item in items(inside(sub)):
         if item.kind == "relation" and item.text in ("sim", "in"):
             drawn = (*waiting, *items(inside(item.children[0])))
             draws.append(Draw(drawn, bare(item.children[1]) if item.text == "sim" else None))
             waiting = []
+        elif item.kind == "relation" and reader.usage.is_rl and kind(item.children[0]) in "sa":
+            stated.append(item)
         elif _names_law(reader, item):
             draws.append(Draw((), item))
         else:
             waiting += items(inside(item))
-    return [*draws, Draw((*waiting,), None)] if waiting else draws
+    for draw in draws:
+        if draw.law is not None and TAU in map(letter, draw.variables):
+            known = split_given(inside(factors(draw.law)[-1]))[1]
+            stated += [node for node in known if node.kind == "relation" or kind(node) in "sa"]
+    return [*draws, Draw((*waiting,), None)] if waiting else draws, stated
 
 
 def _names_law(reader: Reader, item: Node) -> bool:
@@ -123,8 +140,8 @@ def _average(reader: Reader, draws: list[Draw], body: Node, given: list[Node]) -
     """The expectation that a subscript and some conditions describe."""
     whole = Node("list", ",", (body, *given))
     if reader.usage.is_rl:
-        if (average := histories.over_process(reader, draws, whole, given)) is not None:
-            return average
+        if (over_paths := histories.over_process(reader, draws, whole, given)) is not None:
+            return over_paths
         draws, given = histories.one_step(reader, draws, body, given)
     draws = [_completed(reader, draw, body) for draw in draws]
     draws = [draw for draw in draws if draw.variables]
@@ -133,9 +150,8 @@ def _average(reader: Reader, draws: list[Draw], body: Node, given: list[Node]) -
     is_joint = not draws or bool(given)
     for draw in draws:
         with reader.binding(bound):
-            if any(letter(v).isupper() and not reader.usage.is_rl for v in draw.variables):
+            if _is_shared(reader, draw):
                 is_joint = True
-                _note_law(reader, draw)
             elif any(map(has_dots, draw.variables)) or _is_family(reader, draw, body):
                 is_joint = True
                 bound |= _copies(reader, draw)
@@ -195,17 +211,20 @@ def _completed(reader: Reader, draw: Draw, body: Node) -> Draw:
     return Draw((*drawn,), draw.law)
 
 
-def _note_law(reader: Reader, draw: Draw) -> None:
-    """A capital letter is one random variable throughout the step."""
-    for node in draw.variables:
-        if is_reference(node):
-            label = reader.name(node).label
-            reader.findings.note("random", label)
-            reader.findings.note("subscripts", (label, draw.law))
-    subscripts = reader.findings.all("subscripts")
-    laws = {law for _, law in subscripts if law is not None}
-    if len(laws) > 1 or any(letter(factors(law)[0]) not in MAIN for law in laws):
-        raise Unclear("a random variable is drawn from several distributions", draw.law)
+def _is_shared(reader: Reader, draw: Draw) -> bool:
+    """A capital letter is one random variable throughout the step, unless its law varies."""
+    if reader.usage.is_rl or not any(letter(node).isupper() for node in draw.variables):
+        return False
+    reader.findings.note("subscripts", draw.law)
+    laws = [law for law in reader.findings.all("subscripts") if law is not None]
+    is_plain = all(bare(factors(law)[0]).text in MAIN for law in laws)
+    if draw.law is not None and (
+        len(laws) > 1 or not is_plain or reader.findings.has("derivative")
+    ):
+        return False
+    for node in filter(is_reference, draw.variables):
+        reader.findings.note("random", reader.name(node).label)
+    return True
 
 
 def _is_family(reader: Reader, draw: Draw, body: Node) -> bool:
@@ -243,7 +262,7 @@ def _means(reader: Reader, draw: Draw, bound: dict[str, object]) -> list[Callabl
                 )
         return wrappers
     names = [reader.name(node) for node in draw.variables]
-    law = draw.law and distributions.named_law(reader, draw.law)
+    law = distributions.named_law(reader, draw.law) if draw.law else None
     xs = [_drawn_variable(reader, name, law) for name in names]
     bound |= {name.key: x for name, x in zip(names, xs, strict=True)}
     bound |= {"node " + name.key: name.node for name in names}

@@ -98,6 +98,8 @@ def _group(reader: Reader, brackets: str, content: Node) -> Value:
     if brackets == "<>" and len(items(content)) == 2:
         left, right = (products.vector(reader, item) for item in items(content))
         return arrays.multiply(left, right, is_dot=True)
+    if brackets in ("()", "[]") and bare(content).kind == "list":
+        return _matrix(reader, [[item] for item in items(content)])
     if brackets not in ("", "()", "[]", "{}"):
         raise Unclear("these brackets are not understood")
     return reader.read(content)
@@ -122,7 +124,7 @@ def _magnitude(reader: Reader, content: Node) -> Value:
 
 
 def _cases(reader: Reader, rows: tuple[Node, ...]) -> Term:
-    branches = []
+    branches: list[tuple[Term, Term]] = []
     for row in rows:
         value, test = row.children[0], bare(row.children[-1])
         parts = [part for part in factors(test) if part.kind != "word"]

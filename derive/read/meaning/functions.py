@@ -31,10 +31,10 @@ UNARY: dict[str, Callable[..., Term]] = {
     "logit": lambda p: log(p / (1 - p)),
     "relu": lambda x: larger(x, 0),
     "softplus": lambda x: log(1 + exp(x)),
-    "sec": lambda x: 1 / function("cos")(x),
-    "csc": lambda x: 1 / function("sin")(x),
+    "sec": lambda x: function("cos")(x) ** -1,
+    "csc": lambda x: function("sin")(x) ** -1,
     "cot": lambda x: function("cos")(x) / function("sin")(x),
-    "sech": lambda x: 1 / function("cosh")(x),
+    "sech": lambda x: function("cosh")(x) ** -1,
 }
 
 
@@ -50,7 +50,9 @@ def read(reader: Reader, node: Node, stream: Stream) -> Value | None:
         return None
     if word == "\\sigma" and _is_logistic(reader, node, stream):
         word = "sigmoid"
-    if word in UNARY and (word != "\\Gamma" or stream.bracket("()")):
+    if word in UNARY and (
+        word != "\\Gamma" or (stream.bracket("()") and word not in reader.usage.uncalled)
+    ):
         if sup == Node("signed", "-", (Node("number", "1"),)) and word in _INVERSES:
             word, sup = _INVERSES[word], EMPTY
         apply = logarithm(reader, sub) if word == "log" else UNARY[word]
@@ -176,7 +178,15 @@ def _clip(reader: Reader, nodes: list[Node]) -> Value:
     return each(clip, *map(reader.read, nodes))
 
 
+def _softmax(reader: Reader, nodes: list[Node]) -> Value:
+    scores = products.vector(reader, nodes[0]) if len(nodes) == 1 else None
+    if not isinstance(scores, Array):
+        raise Unclear("softmax is taken of something that is not known to be a vector")
+    return each(lambda score: exp(score) / arrays.fold("sum", scores, exp), scores)
+
+
 _SEVERAL: dict[str, Callable[[Reader, list[Node]], Value]] = {
+    "softmax": _softmax,
     "max": _extreme("max"),
     "min": _extreme("min"),
     "mean": _mean,

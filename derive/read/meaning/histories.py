@@ -66,7 +66,9 @@ def over_process(
         return None
     reader.findings.note("process")
     law = process.model.law(_policy(reader, draws))
-    freed = {key: None for name in drawn for key in (name.key, "node " + name.key)}
+    freed: dict[str, object] = {
+        key: None for name in drawn for key in (name.key, "node " + name.key)
+    }
     with reader.binding(freed):
         known = [c for c in _conditions(reader, given) if c is not None]
         first = _earliest(reader, timed)
@@ -91,7 +93,8 @@ def _needs_no_more(
     """Whether all that is random in the body is either drawn by name or already known."""
     if any(kind(name.node) not in "sa" or name.key not in direct for name in inside):
         return False
-    first = min(_order(reader.process.counterpart(name.node)) for name in timed)
+    drawn = (reader.process.counterpart(name.node) for name in timed)
+    first = min(_order(outcome) for outcome in drawn if outcome is not None)
     others = (reader.process.counterpart(name.node) for name in inside if name.key not in keys)
     is_chained = all(kind(n.node) == "a" or not is_constant(n.indices[0]) for n in timed)
     return all(_order(other) < first for other in others if other is not None) and (
@@ -159,7 +162,8 @@ def _past(reader: Reader, first: Term, body: Term) -> list[Term]:
 
 
 def _conditions(reader: Reader, given: list[Node]) -> list[Term | None]:
-    process, found = reader.process, []
+    process = reader.process
+    found: list[Term | None] = []
     if any(node.kind == "dots" for node in given):
         listed = [term for node in given if (term := process.counterpart(node)) is not None]
         if len(listed) != sum(node.kind != "dots" for node in given):

@@ -112,7 +112,7 @@ class Model:
 
     def policy(self, node: Node | None) -> Symbol:
         node = node or name_node(PI)
-        name = self.reader.name(self.reader.aliases.get(node, node))
+        name = self.reader.name(node)
         if name.base == THETA:
             name = Name(node, PI, parameter=node)
         return self.policy_named(name)
@@ -358,10 +358,8 @@ class Model:
                 self.reader.choose("the state distribution", "sums to 1", "counts visits")
                 == "sums to 1"
             ):
-                is_plain = self.discount is None
-                body = (
-                    body / (self.last + 1 - self.start) if is_plain else (1 - self.discount) * body
-                )
+                gamma = self.discount
+                body = body / (self.last + 1 - self.start) if gamma is None else body * (1 - gamma)
             return self._define("d", (self.s,), body)
 
         return self.reader.once(("occupancy", policy), make)(state)

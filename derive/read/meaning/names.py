@@ -30,6 +30,9 @@ MAIN = frozenset({"p", "P", "Pr", "\\mathbb{P}", "Prob"})
 KERNELS = MAIN | {"T", "\\mathcal{P}", "\\mathcal{T}"}
 COEFFICIENTS = frozenset({"\\gamma", "\\lambda", "\\alpha", "\\eta", "\\epsilon", "\\beta", "e"})
 VALUE_FUNCTIONS = frozenset("VvUuWwQqfg")
+MOMENTS = {"\\mathbb{E}": "mean", "E": "mean", "\\mathbf{E}": "mean", "\\mathbb{V}": "variance"}
+MOMENTS |= dict.fromkeys(("Var", "var", "\\mathbb{Var}"), "variance")
+MOMENTS |= dict.fromkeys(("Cov", "cov"), "covariance")
 STARS = frozenset({"*", "\\star", "\\ast"})
 # Subscripts that name the weights of a learned function.
 WEIGHTS = frozenset({THETA, "\\phi", "\\psi", "\\omega"})
@@ -237,6 +240,8 @@ def _is_index(name: Name, item: Node, usage: Usage) -> bool:
         return False
     if item.kind == "product":
         return item.children[0].kind == "number" or bool(head(item.children[0]) in ("min", "max"))
+    if name.base == THETA and text in ("s", "a", "b"):
+        return True
     if text == "l" or (text in ("s", "a") and name.base in _KERNELS and usage.is_rl):
         return text != "l" or text in usage.summed
     if item.kind == "number":

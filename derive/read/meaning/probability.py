@@ -117,7 +117,7 @@ def _probability(reader: Reader, name: Name) -> Value | None:
         for label, arg in zip(labels, name.args, strict=True)
     ]
     model = reader.process.model
-    acting = model.law(model.policy(name.policy)) if reader.usage.is_rl and name.policy else ()
+    acting = model.law(model.policy(name.policy)) if reader.usage.is_rl else ()
     if any(map(reader.process.is_random, mentioned(reader, Node("list", ",", name.args)))):
         reader.findings.note("process")
     term = E(And(*events[:outcomes]), *events[outcomes:], law=acting)
@@ -288,7 +288,15 @@ def _stated_law(reader: Reader, label: str) -> distributions.Law | None:
 def _domain(reader: Reader, label: str) -> Term:
     if reader.findings.has("events", label):
         return values(0, 1)
-    return variables.letter_set(reader, label)
+    if reader.usage.is_rl and (named := reader.process.named_set(name_node(label))) is not None:
+        return named
+    domain, taken = variables.letter_set(reader, label), reader.findings.all("values of " + label)
+    if not taken or domain.op == "values":
+        return domain
+    # No random set of numbers would hold the very ones that the step conditions on.
+    reader.is_special = True
+    reader.doubt(f"nothing says which values {label} takes", None, f"{label} \\in \\{{0, 1\\}}")
+    return values(*dict.fromkeys((*taken, *map(as_term, (0, 1)[: 3 - len(taken)]))))
 
 
 def _weights(reader: Reader, owner: str) -> tuple[Symbol, ...]:

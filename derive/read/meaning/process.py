@@ -19,6 +19,7 @@ from derive.read.meaning.trees import (
     is_constant,
     letter,
     name_node,
+    scripts,
 )
 from derive.read.syntax import Node
 from derive.terms import Function, Symbol, Term, Variable, as_term
@@ -378,8 +379,8 @@ class Process:
             return None
         if not name.args and is_true and not name.bold:
             reader.doubt(f"{name.base} is written without its arguments", name.node)
-            args = (name_node("s"), name_node("a"))[: 1 + (which != "V")]
-            name, shape = replace(name, args=args), "sa"[: len(args)]
+            shape = "s" if which == "V" else "sa"
+            name = replace(name, args=tuple(map(name_node, shape)))
         if shape != ("s" if which == "V" else "sa"):
             return None
         if name.indices and (not is_true or self.time_node(name) is None or len(name.indices) > 1):
@@ -387,7 +388,10 @@ class Process:
         policy = name.policy or name.parameter
         if not is_true:
             options = ("any function", "the policy's value", "the optimal value")
+            if letter(scripts(name.args[0])[1]) in ("T", "H"):
+                self.findings.note("bootstrapped", name.label)
             is_any = reader.context.is_a(name.label, "arbitrary")
+            is_any |= self.findings.has("bootstrapped", name.label)
             if is_any or reader.context.is_a(name.label, "true value"):
                 answer = options[not is_any]
             else:

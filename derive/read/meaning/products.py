@@ -31,7 +31,7 @@ from derive.read.meaning.trees import (
 )
 from derive.read.meaning.trees import product as product_node
 from derive.read.syntax import Node
-from derive.terms import Term, as_term
+from derive.terms import Symbol, Term, as_term
 from derive.terms.build import EULER, At, exp
 
 if TYPE_CHECKING:
@@ -277,6 +277,8 @@ def evaluated_at(reader: Reader, value: Value, sub: Node, sup: Node) -> Value:
         target = reader.number(sub.children[0])
     elif targets := reader.findings.all("differential"):
         target = reader.number(targets[-1])
+    elif len(own := _unfixed(reader, value, sub, sup)) == 1:
+        target = own.pop()()
     else:
         raise Unclear("the variable that takes this value is not named", sub)
     if target.op != "sym" or target.args:
@@ -293,3 +295,9 @@ def evaluated_at(reader: Reader, value: Value, sub: Node, sup: Node) -> Value:
     if len(ends) == 1:
         return each(lambda term: at(term, ends[0]), value)
     return each(lambda term: at(term, ends[0]) - at(term, ends[1]), value)
+
+
+def _unfixed(reader: Reader, value: Value, *ends: Node) -> set[Symbol]:
+    """The real variables of a bracket that its bounds do not mention."""
+    fixed = frozenset().union(*(reader.number(end).free for end in ends if end != EMPTY))
+    return {s for s in arrays.scalar(value).free - fixed if s.domain.op == "interval"}

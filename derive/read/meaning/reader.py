@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -21,6 +21,7 @@ from derive.terms import Symbol, Term
 
 Made = TypeVar("Made")
 MAX_NODES = 20_000
+CIRCULAR = "the definitions that this step uses go round in a circle"
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,9 @@ class Reader:
             return self.number(node)
 
     def name(self, node: Node) -> Name:
-        name = read_name(node, self.usage)
+        name = read_name(self.aliases.get(node, node), self.usage)
+        if name.policy in self.aliases:
+            name = replace(name, policy=self.aliases[name.policy])
         self.findings.note("mentions", name.base)
         if name.base == THETA and name.key != THETA:
             self.findings.note("other weights")
@@ -102,7 +105,7 @@ class Reader:
         """The same symbol wherever the step mentions it."""
         if key not in self._made:
             if key in self._making:
-                raise Unclear("the definitions that this step uses go round in a circle")
+                raise Unclear(CIRCULAR)
             with (
                 self.setting("bound", {}),
                 self.setting("is_counting", False),

@@ -17,11 +17,11 @@ from derive.read.meaning.names import (
     is_reference,
     kind,
 )
-from derive.read.meaning.trees import Unclear, bare, items, letter, scripts
+from derive.read.meaning.trees import Unclear, bare, head, items, letter, scripts
 from derive.read.parse import show
 from derive.read.syntax import Node
 from derive.terms import Term, as_term
-from derive.terms.build import EULER
+from derive.terms.build import EULER, Eq, indicator
 from derive.terms.build import PI as HALF_TURN
 from derive.terms.domains import INFINITY
 
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 FUNCTION_LETTERS = frozenset("fghFG") | {"\\phi", "\\psi", "\\Phi", "\\Psi", "\\sigma", "\\ell"}
 _CONSTANTS = {"e": EULER, PI: HALF_TURN, "\\infty": INFINITY, "\\%": as_term(1) / 100}
+_NUMBER_KINDS = ("real", "integer", "constant", "probability")
 _NOT_VALUES = frozenset({"\\cdot", "*", "\\forall", "\\emptyset", "\\top", "\\neg", "\\partial"})
 
 
@@ -45,7 +46,8 @@ def is_function(reader: Reader, name: Name, group: Node) -> bool:
         bool(clause.name.args or clause.name.operands)
         for clause in context.definitions.get(name.label, ())
     ]
-    if any(shapes) and not (all(shapes) and context.knows(name.label) and not is_simple):
+    is_number = name.label in context.ranges or context.is_a(name.label, *_NUMBER_KINDS)
+    if any(shapes) and not (all(shapes) and is_number and not is_simple):
         return is_simple or name.base not in usage.uncalled or name.base not in "pq"
     if context.is_a(name.label, "function", "distribution"):
         return True
@@ -59,7 +61,7 @@ def is_function(reader: Reader, name: Name, group: Node) -> bool:
         )
     if name.base in COEFFICIENTS:
         return is_simple and name.base in usage.calls and name.base not in usage.uncalled
-    if name.label in context.ranges or context.is_a(name.label, "real", "integer", "constant"):
+    if is_number:
         return is_simple and name.base in usage.calls and name.base not in usage.uncalled
     if is_simple:
         return True
@@ -116,6 +118,8 @@ def _is_derivative(reader: Reader, name: Name) -> bool:
 
 
 def _constant(reader: Reader, name: Name) -> Value | None:
+    if name.label in ("\\delta", "I") and len(name.indices) == 2 and not name.args:
+        return _kronecker(reader, name)
     if name.label != name.base or name.indices or name.args or name.parameter:
         return None
     if name.base == "I" and (name.bold or reader.findings.all("entries")):
@@ -133,6 +137,13 @@ def _constant(reader: Reader, name: Name) -> Value | None:
     return _CONSTANTS.get(name.base)
 
 
+def _kronecker(reader: Reader, name: Name) -> Term | None:
+    if any(head(index) in ("t", "h") for index in name.indices) or name.power is not None:
+        return None
+    reader.notes[f"{name.key} is 1 where its indices agree, and else 0"] = None
+    return indicator(Eq(*map(reader.integer, name.indices)))
+
+
 def unknown(reader: Reader, name: Name) -> Value:
     """A symbol that nothing defines."""
     findings = reader.findings
@@ -142,10 +153,8 @@ def unknown(reader: Reader, name: Name) -> Value:
         calls = findings.all("call " + name.label)
         if calls and not name.indices:
             return reference(reader, name.called(calls[0]))
-    if name.policy is not None:
-        name = replace(name, policy=reader.aliases.get(name.policy, name.policy))
-        if findings.has("derivative"):
-            findings.note("depends " + name.label, Node("name", THETA))
+    if name.policy is not None and findings.has("derivative"):
+        findings.note("depends " + name.label, Node("name", THETA))
     vectors = [arg for arg in name.args if _has_entries(reader, arg)]
     if vectors:
         # A function of a whole vector is a number that depends on it.

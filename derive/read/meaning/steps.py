@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from derive.read.meaning import arrays, conditions
+from derive.read.meaning import arrays, conditions, optima
 from derive.read.meaning.context import Context
 from derive.read.meaning.findings import Findings
 from derive.read.meaning.reader import Reader
@@ -65,6 +65,8 @@ def read_claim(claim: Claim, answers: Mapping[str, str]) -> Reading:
 def _step(reader: Reader, claim: Claim) -> Step:
     sides, obstacles = [], []
     reader.claimed = [*claim.left.walk(), *claim.right.walk()]
+    if claim.relation == "=" and (step := optima.same_optimum(reader, claim.left, claim.right)):
+        return step
     for node in (claim.left, claim.right):
         # One side may hold the clue to the other, so both are always read.
         try:
@@ -123,11 +125,11 @@ def _proper_ranges(*sides: Term) -> Iterator[Term]:
                 yield domain.args[0] <= domain.args[1] + 1
             bound |= {term.args[0].data}
         if isinstance(term.data, Definition) and term.data.is_recursive:
-            body, variables = unfold(term), [s for arg in term.args for s in arg.free]
+            body = unfold(term)
             if (
                 term.data.latex
                 and body.op == "cases"
-                and variables
+                and any(arg.free for arg in term.args)
                 and bound.isdisjoint(body.args[-3].free)
                 and not depth
             ):

@@ -23,10 +23,13 @@ class Stream:
     def take(self) -> Node:
         return self.nodes.pop(0)
 
-    def take_rest(self) -> list[Node]:
-        """All up to an evaluated-at bar, without a multiplication sign in front."""
+    def skip_dot(self) -> None:
         if self.next.kind == "operator" and self.next.text == "*":
             self.take()
+
+    def take_rest(self) -> list[Node]:
+        """All up to an evaluated-at bar, without a multiplication sign in front."""
+        self.skip_dot()
         ends = (at for at, node in enumerate(self.nodes) if scripts(node)[0].kind == "bar")
         end = next(ends, len(self.nodes))
         rest, self.nodes = self.nodes[:end], self.nodes[end:]

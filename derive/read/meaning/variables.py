@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from derive.read.meaning import references
-from derive.read.meaning.arrays import Array, Value
+from derive.read.meaning.arrays import Array, Value, shaped
 from derive.read.meaning.context import Bound
 from derive.read.meaning.findings import Holder, Sort
 from derive.read.meaning.names import INDEX_LETTERS, THETA, Name, is_reference
@@ -43,6 +43,8 @@ STANDARD_RANGES = {
     "p": PROBABILITY,
 }
 RL_RANGES = {"\\gamma": PROBABILITY, "\\lambda": PROBABILITY, "\\beta": POSITIVE}
+_DIMENSION = Node("number", "1"), name_node("\\dim")
+_MATRICES = ("matrix", "symmetric", "stochastic", "definite", "diagonal")
 _KIND_RANGES = {"positive": POSITIVE, "nonnegative": NONNEGATIVE, "probability": PROBABILITY}
 
 
@@ -85,7 +87,7 @@ def declared_range(reader: Reader, label: str, is_integer: bool = False) -> Term
     ]
     opens = [bound is None or bound.is_open for bound in (low, stated.high)]
     if not is_integer:
-        return interval(*ends, ends="[("[opens[0]] + "])"[opens[1]])
+        return interval(ends[0], ends[1], "[("[opens[0]] + "])"[opens[1]])
     last = ends[1] - 1 if opens[1] and ends[1] != INFINITY else ends[1]
     return integers(_successor(ends[0]) if opens[0] else ends[0], last)
 
@@ -120,7 +122,9 @@ def variable(reader: Reader, name: Name) -> Term:
         symbol = Variable(key, next(d for d in (domain, standard, REALS) if d is not None))
         is_plain_number = domain is None and standard is None
         is_understood = (
-            is_integer and name.base in "ijkt" or (not is_plain_number and name.base in RL_RANGES)
+            is_integer
+            and name.base in (*"ijkt", "\\dim")
+            or (not is_plain_number and name.base in RL_RANGES)
         )
         is_understood |= reader.usage.is_rl and symbol.domain.op == "set"
         if not reader.context.knows(name.label) and not is_understood:
@@ -137,10 +141,8 @@ def _mentions(sort: Sort, name: Name) -> bool:
 
 def dimension(reader: Reader) -> Term:
     """Vectors and matrices share one dimension, which a sum over their entries may name."""
-    sort = reader.findings.sort(("dimension", 0))
-    if sort is not None:
-        return domain_of(reader, sort)
-    return reader.once("dimension", lambda: integers(1, Variable("dimension", COUNTS)()))
+    reader.findings.offer(("dimension", 0), _DIMENSION, GUESSED)
+    return domain_of(reader, reader.findings.sort(("dimension", 0)) or _DIMENSION)
 
 
 def is_array(reader: Reader, name: Name) -> bool:
@@ -151,9 +153,7 @@ def is_array(reader: Reader, name: Name) -> bool:
     if name.base == THETA or (name.indices and not name.bold):
         # Weights are one number, and x_i is an entry of x, unless the step uses them as vectors.
         return False
-    return name.bold or reader.context.is_a(
-        name.label, "vector", "matrix", "symmetric", "stochastic"
-    )
+    return name.bold or reader.context.is_a(name.label, "vector", *_MATRICES)
 
 
 def parameter(reader: Reader, node: Node) -> Symbol:
@@ -274,9 +274,7 @@ def arbitrary(reader: Reader, name: Name, outcomes: int = 0) -> Value:
     """A symbol about which only its kind is known. With `outcomes` it is a distribution."""
     entries = 0
     if not outcomes and not reader.is_counting and is_array(reader, name):
-        is_matrix = is_capital(name.base) or reader.context.is_a(
-            name.label, "matrix", "symmetric", "stochastic"
-        )
+        is_matrix = is_capital(name.base) or reader.context.is_a(name.label, *_MATRICES)
         is_values = reader.usage.is_rl and name.base in "VRQ"
         entries = (
             2
@@ -307,14 +305,13 @@ def arbitrary(reader: Reader, name: Name, outcomes: int = 0) -> Value:
     def entry(*at: Term) -> Term:
         indices, args = [*given[:count], *(at[::-1] if is_stochastic else at)], given[count:]
         term = symbol(*args, *indices) if outcomes else symbol(*indices, *args)
-        if entries == 2 and reader.context.is_a(name.label, "symmetric"):
-            term = (term + symbol(*given[:count], *at[::-1], *args)) / 2
         return at_parameter(reader, name, term)
 
     if not entries:
         return entry()
     size = dimension(reader)
-    return Array(size, size if entries == 2 else None, entry)
+    array = Array(size, size if entries == 2 else None, entry)
+    return shaped(array, reader.context.kinds.get(name.label, frozenset()))
 
 
 def _spaced(reader: Reader, name: Name, holder: str, entries: int) -> list[Term]:
