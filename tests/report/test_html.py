@@ -28,7 +28,7 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=8))
 def test_mathml_is_well_formed_and_holds_no_link(pieces):
     for element in ElementTree.fromstring(f"<p>{mathml(''.join(pieces))}</p>").iterfind(".//*"):
-        assert element.tag == "code" or element.tag.startswith("m")
+        assert element.tag in ("code", "span") or element.tag.startswith("m")
         assert not {"href", "style", "src", "onerror"} & set(element.attrib)
 
 
@@ -37,9 +37,15 @@ def test_maths_is_typeset():
     assert list(fraction.itertext()) == ["π", "2"]
 
 
-def test_a_step_may_wrap_only_at_its_relation():
-    sides = ElementTree.fromstring(f"<p>{mathml('P(X = 1) = p')}</p>")
-    assert ["".join(side.itertext()) for side in sides] == ["P(X=1)", "=p"]
+def test_a_prime_is_not_raised_twice():
+    primed, subscript = ElementTree.fromstring(mathml("s'_t")).find(".//msub")
+    assert (list(primed.itertext()), subscript.text) == (["s", "′"], "t")
+
+
+def test_a_step_may_wrap_only_at_its_relation_and_outermost_terms():
+    sides = ElementTree.fromstring(f"<p>{mathml('P(X = 1 + 1) = -p + (1 + q)^2 + 1')}</p>")
+    terms = [["".join(term.itertext()) for term in side] for side in sides]
+    assert terms == [["P(X=1+1)"], ["=−p", "+(1+q)2", "+1"]]
 
 
 def test_a_plot_puts_larger_values_higher_and_stays_in_its_frame(proved):
@@ -68,10 +74,10 @@ HARNESS = """<!doctype html><iframe srcdoc="%s" style="width: %dpx; height: 800p
     foreign: all("img, script, link, [href]:not([href^='#'])").length,
     text: page.body.innerText,
     plots: shown("svg polyline").length,
-    folded: shown("details li").length,
+    folded: shown("details dd").length,
   };
   all("summary")[0].click();
-  seen.unfolded = shown("details li").map(item => item.innerText);
+  seen.unfolded = shown("details dd").map(item => item.innerText.trim());
   seen.before = shown("article").map(step => step.className);
   all("nav .refuted")[0].click();
   seen.after = shown("article").map(step => step.className);
@@ -111,7 +117,7 @@ def test_in_a_browser(render, refuted, consequence, undecided, proved, tmp_path,
         "foreign": 0,
         "plots": 1,
         "folded": 0,
-        "unfolded": ["linearity"],
+        "unfolded": ["linearity", "p is a probability"],
         "before": ["refuted", "open", "proved"],
         "after": ["refuted"],
     }

@@ -22,7 +22,8 @@ class HtmlReport(Report):
     sections: list[tuple[Job, list[tuple[Result, list[Result]]]]] = field(default_factory=list)
 
     def section(self, job: Job, results: Iterator[Result]) -> None:
-        self.sections.append((job, list(by_mistake(results))))
+        if entries := list(by_mistake(results)):
+            self.sections.append((job, entries))
 
     def finish(self) -> None:
         environment = Environment(
@@ -41,6 +42,7 @@ class HtmlReport(Report):
             wording=wording,
             counted=counted,
             fails=fails,
+            failures=lambda entries: sum(fails(result, self.tally.strict) for result, _ in entries),
             mathml=mathml,
             plot=plot,
         )
