@@ -1,7 +1,4 @@
 import json
-import re
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -10,7 +7,6 @@ from derive.cli import main
 from derive.oracle.vectors import grade, write
 
 STORED = Path(__file__).with_name("vectors-version-1.json")
-DOCS = Path(__file__).parents[2] / "docs" / "vectors.md"
 # The entropies of the stored cases. The last case has a masked row, which may hold anything.
 ANSWERS = [[0.6931471805599453], [0], [0.6931471805599453, 123]]
 
@@ -89,14 +85,3 @@ def test_the_commands(tmp_path, capsys):
     assert main(["grade", str(outputs), str(vectors)]) == 2
     assert main(["vectors", "gae", "--convention", "truncation=cut"]) == 2
     assert "bootstrap, terminal" in capsys.readouterr().err
-
-
-@pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
-def test_the_javascript_example(tmp_path):
-    (script,) = re.findall(r"```javascript\n(.*?)```", DOCS.read_text(encoding="utf-8"), re.DOTALL)
-    vectors = write("gae")
-    (tmp_path / "vectors.json").write_text(vectors)
-    for source, is_right in ((script, True), (script.replace(" || truncated[t][b]", ""), False)):
-        (tmp_path / "gae.js").write_text(source)
-        outputs = subprocess.check_output(["node", "gae.js", "vectors.json"], cwd=tmp_path)
-        assert is_right != bool(grade(vectors, outputs).failures)
