@@ -40,7 +40,7 @@ def check_blocks(
         if len(run) == 2 and results[run[1]].verdict == "refuted":
             results[run[1]] = replace(results[run[1]], same_mistake=True)
     is_wary = corroboration.is_partly_understood(results)
-    for at, result in enumerate(with_fixes(entries, results, macros, seed)):
+    for at, result in enumerate(with_fixes(entries, results, macros, seed, is_wary)):
         is_doubted = is_wary and result.verdict == "refuted"
         if is_doubted and not corroboration.is_slip(at, result, entries[at], runs):
             doubt = Unclear(corroboration.MESSAGE, None, "claim")

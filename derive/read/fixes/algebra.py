@@ -27,6 +27,7 @@ from derive.read.meaning.trees import EMPTY, factors, head, is_constant, name_no
 from derive.read.syntax import Node
 
 _LOG = Node("word", "log")
+_VALUE_FUNCTIONS = set("VQAvq")
 _NO_NUMBERS = {*"saijkt", "\\tau", "\\pi", "\\theta"}
 
 # A term's units after a change, with its cost.
@@ -47,6 +48,7 @@ def edits(root: Node, side: int, vocabulary: Vocabulary) -> Iterator[Edit]:
             for cost, new in (*_units(row, side, vocabulary), *varying):
                 yield expression.with_units(cost, at, new)
             yield from _unbracketed(expression, at, row)
+            yield from _rescripted(expression, at, row)
 
 
 def _index(expression: Expression) -> Iterator[Edit]:
@@ -85,7 +87,7 @@ def _signs(expression: Expression) -> Iterator[Edit]:
 
 
 def _regrouped(expression: Expression) -> Iterator[Edit]:
-    """A term too many, a sum for a product, and brackets that are missing."""
+    """A term too many, missing brackets, exchanged weights, and a sum for a product."""
     own = expression.terms
     if len(own) < 2:
         return
@@ -97,6 +99,12 @@ def _regrouped(expression: Expression) -> Iterator[Edit]:
                 inner = total([signed("+", times(row[cut:])), *own[at + 1 : end]])
                 joined = signed(term.text, times([*row[:cut], bracketed(inner)]))
                 yield expression.with_terms(2.6, [*own[:at], joined, *own[end:]])
+        for other in range(at + 1, len(own)) if len(row) > 1 else ():
+            if len(second := pieces.units(own[other])) > 1 and second[0] != row[0]:
+                new = list(own)
+                new[at] = signed(term.text, times([second[0], *row[1:]]))
+                new[other] = signed(own[other].text, times([row[0], *second[1:]]))
+                yield expression.with_terms(2.7, new)
         if at + 1 < len(own):
             joined = signed(term.text, times([*row, own[at + 1].children[0]]))
             yield expression.with_terms(3.0, [*own[:at], joined, *own[at + 2 :]])
@@ -129,7 +137,8 @@ def _unbracketed(expression: Expression, at: int, row: list[Node]) -> Iterator[E
     """Brackets round a sum that should hold only part of it, or a power that should not."""
     term = expression.terms[at]
     for place, unit in enumerate(row):
-        group, _, exponent = scripts(unit)
+        is_average = unit.kind == "product" and head(unit.children[0]) in pieces.AVERAGING
+        group, _, exponent = scripts(unit.children[1] if is_average else unit)
         if (
             group.kind != "group"
             or group.children[0].kind != "sum"
@@ -137,19 +146,40 @@ def _unbracketed(expression: Expression, at: int, row: list[Node]) -> Iterator[E
         ):
             continue
         inner = group.children[0].children
-        if exponent != EMPTY:
-            powers = [_power_of_term(part, exponent) for part in inner]
-            new = (
-                total(powers)
-                if len(row) == 1 and len(expression.terms) == 1
-                else bracketed(total(powers))
-            )
+        if exponent != EMPTY and not is_average:
+            powers = total([_power_of_term(part, exponent) for part in inner])
+            new = powers if len(row) == len(expression.terms) == 1 else bracketed(powers)
             yield expression.with_units(3.2, at, [*row[:place], new, *row[place + 1 :]])
-        elif place == len(row) - 1 and place:
+        elif exponent == EMPTY and place == len(row) - 1 and (place or is_average):
             *kept, last = inner
-            front = times([*row[:place], total(kept)])
-            outside = last if term.text == "+" else negated(last)
-            yield expression.with_term(2.8, at, signed(term.text, front), outside)
+            shorter = [total(kept)]
+            if is_average:
+                shorter = [unit.children[0], replace(group, children=(total(kept),))]
+            front = signed(term.text, times([*row[:place], *shorter]))
+            yield expression.with_term(2.45, at, front, last if term.text == "+" else negated(last))
+
+
+def _rescripted(expression: Expression, at: int, row: list[Node]) -> Iterator[Edit]:
+    """A script that ends too early, as in `r_t + 1`, or too late, as in `e^{t - 1}`."""
+    own, last = expression.terms, row[-1]
+    following = own[at + 1] if at + 1 < len(own) else None
+    for place in (1, 2) if last.kind == "script" else ():
+        script = last.children[place]
+        if script != EMPTY and following is not None and pieces.size(following) == 2:
+            longer = _with_script(last, place, total([*pieces.terms(script), following]))
+            joined = signed(own[at].text, times([*row[:-1], longer]))
+            yield expression.with_terms(1.9, [*own[:at], joined, *own[at + 2 :]])
+        if script.kind == "sum":
+            *kept, outside = script.children
+            shorter = total([signed("+", _with_script(last, place, total(kept))), outside])
+            if len(row) == 1 and own[at].text == "+":
+                yield expression.with_term(2.5, at, *shorter.children)
+            else:
+                yield expression.with_units(2.7, at, [*row[:-1], bracketed(shorter)])
+
+
+def _with_script(unit: Node, place: int, script: Node) -> Node:
+    return Node("script", "", (*unit.children[:place], script, *unit.children[place + 1 :]))
 
 
 def _power_of_term(term: Node, exponent: Node) -> Node:
@@ -169,7 +199,7 @@ def _units(row: list[Node], side: int, vocabulary: Vocabulary) -> Rows:
             cost = 3.4 if head(unit) in pieces.BINDING else 2.4 if is_operator(unit) else 2.0
             yield cost + 0.7 * (vocabulary.surplus(unit, side) <= 0), before + after
         is_copied = unit.kind != "name" and vocabulary.surplus(unit, side) <= 0
-        for cost, new in _unit(unit, vocabulary, is_alone=len(row) == 1):
+        for cost, new in _unit(unit, side, vocabulary, is_alone=len(row) == 1):
             yield cost + 0.7 * is_copied, [*before, new, *after]
         if before and head(before[-1]) == "\\nabla" and head(unit) not in pieces.LOGARITHMS:
             yield 2.1, [*before, vocabulary.logarithm or _LOG, unit, *after]
@@ -185,8 +215,18 @@ def _units(row: list[Node], side: int, vocabulary: Vocabulary) -> Rows:
         if is_ordered or is_operator(pair[0]):
             yield 2.2 if is_ordered else 3.5, [*row[:at], *pair[::-1], *row[at + 2 :]]
     yield from _moved_inside(row)
+    yield from _moved_extremes(row)
     if len(row) > 1 and is_constant(exponent := scripts(row[-1])[2]):
         yield 2.5, [raised(bracketed(times([*row[:-1], raised(row[-1], EMPTY)])), exponent)]
+
+
+def _moved_extremes(row: list[Node]) -> Rows:
+    """A maximum that stands before a sum, but belongs just before what it is taken of."""
+    for at, unit in enumerate(row):
+        variable = scripts(unit)[1]
+        for end in range(at + 2, len(row)) if head(unit) in ("max", "min") else ():
+            if variable in row[end].walk():
+                yield 2.6, [*row[:at], *row[at + 1 : end], unit, *row[end:]]
 
 
 def _moved_inside(row: list[Node]) -> Rows:
@@ -201,7 +241,9 @@ def _moved_inside(row: list[Node]) -> Rows:
             yield 2.45, [*row[:place], *row[place + 1 : -1], replace(group, children=(scaled,))]
 
 
-def _unit(unit: Node, vocabulary: Vocabulary, is_alone: bool) -> Iterator[tuple[float, Node]]:
+def _unit(
+    unit: Node, side: int, vocabulary: Vocabulary, is_alone: bool
+) -> Iterator[tuple[float, Node]]:
     *function, last = factors(unit)
     core, _, exponent = scripts(last)
     name = head(function[0]) if function else head(unit)
@@ -216,7 +258,7 @@ def _unit(unit: Node, vocabulary: Vocabulary, is_alone: bool) -> Iterator[tuple[
     if is_operator(unit) or unit.kind == "number":
         return
     if exponent == EMPTY:
-        yield 2.2, raised(unit, number(2))
+        yield 2.2 if vocabulary.has_squares[1 - side] else 2.55, raised(unit, number(2))
         yield 4.0, Node("root", "", (unit, EMPTY))
     elif not pieces.is_title(exponent):
         yield 2.2, raised(unit, EMPTY)
@@ -255,7 +297,8 @@ def _unit(unit: Node, vocabulary: Vocabulary, is_alone: bool) -> Iterator[tuple[
         if other != unit and len(factors(other)) == 2 and name not in pieces.AVERAGING:
             is_related = head(factors(other)[0]) == name or factors(other)[1] == last
             if pieces.size(other) <= pieces.size(unit) + 4:
-                yield 3.2 if is_related else 4.5, other
+                is_value = {name, head(factors(other)[0])} <= _VALUE_FUNCTIONS
+                yield 2.7 if is_value else 3.2 if is_related else 4.5, other
 
 
 def _moved_powers(

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import replace
 from typing import TypeVar
 
 from flint import arb
@@ -28,6 +27,8 @@ SEARCH_WORK, NODE_WORK = 90_000, 4
 # The levels of the instances beside the counterexample, at which coincidences are rare.
 _LEVELS = (2, 3, 2, 3, 4, 2, 3, 4)
 _OTHERS = 2
+# Their seeds lie this far off, so that the instances which confirm a fix are fresh.
+_FAR = 10**6
 # An edited bound must somewhere come this close, or it was only loosened until it held.
 _TIGHT = 0.2
 
@@ -46,7 +47,7 @@ class Bench:
     def __init__(self, claim: Claim, reading: Reading, counterexample: Instance) -> None:
         assert reading.step is not None
         self.step, self.work = reading.step, 0
-        self._reader, self._findings = reading.reader, reading.reader.findings
+        self._reader, self._facts = reading.reader, reading.reader.findings.facts
         self._written = self._reader.read(claim.left), self._reader.read(claim.right)
         self._free = self.step.left.free | self.step.right.free
         self._variables = {s.name: s() for s in self._free if isinstance(s, Variable)}
@@ -55,7 +56,7 @@ class Bench:
         # For each instance, the values of the two sides as written.
         self.values: list[tuple[arb, arb]] = []
         self._take(counterexample.seed, counterexample.level)
-        for count, level in enumerate(_LEVELS, 1):
+        for count, level in enumerate(_LEVELS, _FAR):
             if len(self.values) <= _OTHERS and self.work < SEARCH_WORK // 6:
                 self._take(counterexample.seed + count, level)
 
@@ -76,10 +77,10 @@ class Bench:
         return all(values[side].contains(0) for values in self.values)
 
     def read(self, node: Node, side: int) -> Term | None:
-        """The term that a node would be on one side. A single pass finds out nothing new."""
+        """The term that a node would be on one side. What one edit finds out, the next forgets."""
         self.work += NODE_WORK * size(node)
-        facts = {topic: dict(found) for topic, found in self._findings.facts.items()}
-        self._reader.findings = replace(self._findings, facts=defaultdict(dict, facts))
+        facts = {topic: dict(found) for topic, found in self._facts.items()}
+        self._reader.findings.facts = defaultdict(dict, facts)
 
         def term() -> Term:
             sides = list(self._written)

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import combinations, product, takewhile
@@ -19,9 +18,10 @@ from flint import arb
 from derive.evaluate.scope import TOP
 from derive.read.fixes import pieces
 from derive.read.fixes.bench import Bench
-from derive.read.fixes.pieces import Edit, Expression, fraction, number, raised, signed, times
+from derive.read.fixes.monomials import Monomial, multiplied
+from derive.read.fixes.pieces import Edit, Expression, number, signed
 from derive.read.fixes.vocabulary import Vocabulary
-from derive.read.meaning.trees import EMPTY, factors, inside, scripts
+from derive.read.meaning.trees import factors
 from derive.read.syntax import Node
 from derive.terms import Term, Variable, as_term
 
@@ -30,17 +30,8 @@ _MARK = 7_919_104_729
 _HOLE = Variable("hole")
 _CONSTANT, _MULTIPLE, _FACTOR, _TERM = 2.05, 2.35, 2.5, 3.4
 _MAX_MATCHES = 3
-
-
-class Monomial(NamedTuple):
-    coefficient: Fraction
-    powers: tuple[tuple[Node, int], ...]
-
-    @property
-    def cost(self) -> float:
-        size = abs(self.coefficient.numerator) * self.coefficient.denominator
-        parts = 0.7 * (size > 1) + sum(0.6 + 0.4 * abs(power) for _, power in self.powers)
-        return max(0, parts - 1) + 0.7 * (self.coefficient < 0) + 0.5 * math.log10(max(1, size / 6))
+# In nodes. Nobody forgets a longer factor, and the ratio of the two sides mends any step.
+_MAX_FACTOR_SIZE = 20
 
 
 class Probe(NamedTuple):
@@ -83,10 +74,12 @@ class Gaps:
             return
         holed = expression.with_units(0, at, [number(_MARK), Node("operator", "*"), *row])
         for found in self._matches(solve(holed, 1)):
-            if expression.role == "exponent" and any(pieces.size(f) > 3 for f, _ in found.powers):
+            is_plain = expression.role != "exponent" and abs(found.coefficient) == 1
+            largest = _MAX_FACTOR_SIZE if is_plain else 2
+            if any(pieces.size(factor) > largest for factor, _ in found.powers):
                 continue
             term = expression.terms[at]
-            new = signed(term.text, _multiplied(row, found))
+            new = signed(term.text, multiplied(row, found))
             own = cost if not found.powers else _FACTOR
             yield expression.with_term(
                 own + found.cost, at, pieces.negated(new) if found.coefficient < 0 else new
@@ -96,7 +89,7 @@ class Gaps:
         own = expression.terms
         holed = expression.with_terms(0, [*own, signed("+", number(_MARK))])
         for found in self._matches(solve(holed, 0)):
-            new = signed("-" if found.coefficient < 0 else "+", _multiplied([], found))
+            new = signed("-" if found.coefficient < 0 else "+", multiplied([], found))
             kept = [] if expression.node == number(0) else own
             is_like = any(_letters(term) == _letters(new) for term in kept)
             cost = found._replace(coefficient=abs(found.coefficient)).cost
@@ -149,32 +142,34 @@ class Gaps:
         """The simplest products of a small fraction and one or two factors with these values."""
         if not wanted or not all(map(_is_moderate, wanted)):
             return []
-        if (constant := _constant(wanted, 1000)) is not None:
-            return [Monomial(constant, ())]
         singles = [((known, power),) for known in self._known for power in (1, -1, 2, -2)]
         pairs = [
             ((one, first), (other, second))
             for one, other in combinations(self._known, 2)
+            if "fraction" not in (one[0].kind, other[0].kind)
             for first, second in product((1, -1), repeat=2)
         ]
         self._bench.work += len(pairs) // 2
         found = []
-        for choice in singles + pairs:
+        # A constant does not end the search, since a letter may have one value in every instance.
+        for choice in [(), *singles, *pairs]:
             rest = (
                 value / math.prod(values[at] ** power for (_, values), power in choice)
                 for at, value in enumerate(wanted)
             )
-            if (constant := _constant(list(rest), 4)) is not None:
+            if (constant := _constant(list(rest), 4 if choice else 1000)) is not None:
                 found.append(Monomial(constant, tuple((node, p) for (node, _), p in choice)))
         return sorted(found, key=lambda monomial: monomial.cost)[:_MAX_MATCHES]
 
 
 def rounded(side: Node, value: arb) -> Node | None:
-    """The value to the digits of a side that is a lone decimal."""
+    """The value to the digits of a side that is a lone decimal, or to its own first digit."""
     digits = pieces.terms(side)[0].children[0]
-    if side.kind == "sum" or digits.kind != "number" or "." not in digits.text or abs(value) > 1e15:
+    size = abs(float(value))
+    if side.kind == "sum" or digits.kind != "number" or "." not in digits.text or size > 1e15:
         return None
-    written = f"{abs(float(value)):.{len(digits.text.partition('.')[2])}f}"
+    first = -math.floor(math.log10(size) + 1e-9) if size > 1e-30 else 0
+    written = f"{size:.{max(first, len(digits.text.partition('.')[2]))}f}"
     return pieces.total([signed("-" if value < 0 else "+", Node("number", written))])
 
 
@@ -231,46 +226,3 @@ def _has_coefficient(row: list[Node]) -> bool:
     return any(
         factors(part)[0].kind == "number" and part != number(1) for part in parts
     ) or row == [number(1)]
-
-
-def _multiplied(row: list[Node], monomial: Monomial) -> Node:
-    """The units times the monomial's size, merged into their leading number or fraction."""
-    has_fraction = bool(row) and row[0].kind == "fraction" and not pieces.is_operator(row[0])
-    if has_fraction:
-        top, bottom = (_row(part) for part in row[0].children)
-        rest = row[1:]
-    elif row and row[0].kind == "number":
-        top, bottom, rest = row[:1], [], row[1:]
-    else:
-        top, bottom, rest = [], [], row
-    coefficient = abs(monomial.coefficient)
-    if len(top) == 1 and not bottom and "." in top[0].text and not monomial.powers:
-        scaled = Decimal(top[0].text) * coefficient.numerator / coefficient.denominator
-        return times([Node("number", f"{scaled:.6g}"), *rest])
-    for part, power in ((top, 1), (bottom, -1)):
-        if part and part[0].kind == "number" and part[0].text.isdigit() and int(part[0].text):
-            coefficient *= Fraction(int(part.pop(0).text)) ** power
-    for factor, power in monomial.powers:
-        own, opposite = (top, bottom) if power > 0 else (bottom, top)
-        count = abs(power)
-        for cancelling in (opposite, rest) if power < 0 else (opposite,):
-            while count and factor in cancelling:
-                cancelling.remove(factor)
-                count -= 1
-        if count:
-            is_plain = scripts(factors(factor)[-1])[2] == EMPTY
-            square = raised(factor if is_plain else pieces.bracketed(factor), number(2))
-            own.insert(0, factor if count == 1 else square)
-    over, under = (
-        times([number(count), *part])
-        for count, part in ((coefficient.numerator, top), (coefficient.denominator, bottom))
-    )
-    if under == number(1):
-        return times([over, *rest])
-    return times([fraction(inside(over), inside(under)), *rest])
-
-
-def _row(node: Node) -> list[Node]:
-    if node.kind in ("sum", "signed"):
-        return [pieces.bracketed(node)]
-    return pieces.units(signed("+", node))

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from derive.read.fixes import pieces
 from derive.read.fixes.vocabulary import occurrences
-from derive.read.meaning.trees import head, is_constant
+from derive.read.meaning.trees import factors, head, is_constant, mentions
 from derive.read.syntax import Node
 
 
@@ -16,10 +16,19 @@ def is_hollow(old: Node, new: Node, other: Node, is_zero: bool) -> bool:
     if is_zero and not is_constant(new):
         known = {*old.walk(), *other.walk()}
         names = (part for part in new.walk() if head(part) and not pieces.is_operator(part))
-        if _symbols(old) - _symbols(new) or not known.issuperset(names):
+        is_flattened = mentions(new, "\\nabla") and not mentions(old, "\\nabla")
+        if is_flattened or _symbols(old) - _symbols(new) or not known.issuperset(names):
             return True
     is_copied = other.kind == "product" and _holds(new, other) and not _holds(old, other)
-    return is_copied or _repetitions(new) > _repetitions(old)
+    return is_copied or _is_reordering(new, other) or _repetitions(new) > _repetitions(old)
+
+
+def _is_reordering(new: Node, other: Node) -> bool:
+    """Whether two products of plain numbers differ only in the order of their factors."""
+    rows = [
+        [unit for unit in factors(side) if unit != Node("operator", "*")] for side in (new, other)
+    ]
+    return Counter(rows[0]) == Counter(rows[1]) and not any(map(pieces.is_operator, rows[0]))
 
 
 def _symbols(side: Node) -> Counter[Node]:

@@ -15,9 +15,9 @@ from derive.results import Result
 
 
 def with_fixes(
-    entries: Sequence[Entry], results: Sequence[Result], macros: Macros, seed: int
+    entries: Sequence[Entry], results: Sequence[Result], macros: Macros, seed: int, is_wary: bool
 ) -> Iterator[Result]:
-    """One section's results. Two links that one line breaks share the edit that mends both."""
+    """A document's results. Two links that one line breaks share the edit that mends both."""
     trials = [trial for entry in entries if (trial := entry.outcome.trial) and trial.holds]
     confirmed = {id(trial.claim.right) for trial in trials if trial.claim.relation == "="}
     conventions = _conventions(trials)
@@ -30,13 +30,13 @@ def with_fixes(
             spares_left = is_shared or is_elsewhere or id(entry.link.left) in confirmed
             around = (*entries[max(0, at - 2) : at], *entries[at + 1 : at + 2])
             nearby = [other.link.right for other in around]
-            mistake = Mistake(entry, following, spares_left, conventions, nearby)
+            mistake = Mistake(entry, following, spares_left, conventions, nearby, is_wary)
             repair = guarded(partial(suggest, mistake, macros, seed))
         yield _repaired(result, repair) if repair and result.verdict == "refuted" else result
 
 
 def _conventions(trials: list[Trial]) -> dict[str, str]:
-    """The answers under which the section's other steps hold."""
+    """The answers under which the document's other steps hold."""
     return {
         question.text: answer
         for trial in trials

@@ -31,6 +31,10 @@ LEFT, RIGHT = 0, 1
 # Blind guesses leave some of the work for what the numbers suggest.
 _GUESSING_WORK = SEARCH_WORK * 3 // 4
 _CONFIRMATION_WORK = SEARCH_WORK // 60
+# The highest cost of an everyday slip.
+_LIKELY = 2.85
+# A fix must hold on this many instances for each that it took to find the counterexample.
+_MARGIN = 5
 _REVERSED = str.maketrans(
     {"<": ">", ">": "<", "l": "g", "g": "l", "≤": "≥", "≥": "≤", "⩽": "⩾", "⩾": "⩽"}
 )
@@ -49,12 +53,15 @@ class Mistake:
     conventions: Mapping[str, str]
     # The lines just before and after it.
     nearby: Sequence[Node]
+    # We may have misread the step, and then a far-fetched edit would mend it only by accident.
+    is_wary: bool
 
 
 def suggest(mistake: Mistake, macros: Macros, seed: int) -> Repair | None:
     trial = mistake.entry.outcome.trial
     assert trial is not None and trial.failure is not None
-    if max(map(pieces.size, (trial.claim.left, trial.claim.right))) > MAX_NODES:
+    sides = trial.claim.left, trial.claim.right
+    if max(map(pieces.size, sides)) > MAX_NODES or sides[LEFT] == sides[RIGHT]:
         return None
     own = dict(trial.failure.answers)
     agreed = {**mistake.conventions, **own}
@@ -78,7 +85,8 @@ class _Search:
         assert refutation.failure is not None and trial.failure is not None
         self._mistake, self._claim, self._answers = mistake, trial.claim, reading.reader.answers
         self._reader = trial.failure.reading.reader
-        self._refutation, self._seed = refutation.failure, refutation.seed + 1
+        self._refutation, self._seed = refutation.failure, refutation.seed
+        self._needed = _MARGIN * refutation.agreed
         self._bench = Bench(trial.claim, reading, self._refutation[0])
         self._sides = trial.claim.left, trial.claim.right
         entry = mistake.entry
@@ -95,7 +103,8 @@ class _Search:
         return None
 
     def _later(self, cost: float, task: Callable[[], Repair | None]) -> None:
-        heapq.heappush(self._queue, (cost, next(self._order), task))
+        if cost <= _LIKELY or not self._mistake.is_wary:
+            heapq.heappush(self._queue, (cost, next(self._order), task))
 
     def _plan(self) -> None:
         claim = self._claim
@@ -103,16 +112,17 @@ class _Search:
         guide = gaps.Gaps(self._bench, vocabulary)
         for side, handicap in self._suspects():
             root = self._sides[side]
-            shared = vocabulary.shared(root, side)
+            trusted = vocabulary.trusted(root, side)
             edits = (*symbols.edits(root, vocabulary), *algebra.edits(root, side, vocabulary))
-            weighed = (edit._replace(cost=edit.cost + (id(edit.old) in shared)) for edit in edits)
+            weighed = (edit._replace(cost=edit.cost + (id(edit.old) in trusted)) for edit in edits)
             self._propose(side, handicap, weighed, _GUESSING_WORK)
             for cost, probe in guide.probes(root, side) if claim.relation in "=~" else ():
                 self._later(cost + handicap, partial(self._propose, side, handicap, probe()))
         if (decimal := gaps.rounded(claim.right, self._refutation[1])) is not None:
             self._later(0, partial(self._confirm_side, RIGHT, decimal))
-        if self._bench.is_zero(LEFT) and len(pieces.units(pieces.terms(claim.right)[0])) == 1:
-            self._later(3, partial(self._confirm_side, RIGHT, pieces.number(0)))
+        if self._bench.is_zero(LEFT):
+            is_short = len(pieces.units(pieces.terms(claim.right)[0])) == 1
+            self._later(3 if is_short else 5, partial(self._confirm_side, RIGHT, pieces.number(0)))
         if self._mistake.following:
             return
         for cost, sign in self._signs():
@@ -133,6 +143,9 @@ class _Search:
         """Other relation signs. Where one side only rearranges the other, `=` may hide a bound."""
         claim, sign = self._claim, self._mistake.entry.link.sign
         if claim.relation[0] in "<>":
+            # Any two misread sides may happen to be ordered, unless one rearranges the other.
+            if self._mistake.is_wary and pieces.letters(claim.left) != pieces.letters(claim.right):
+                return
             manuscript = self._manuscripts[RIGHT]
             written = manuscript.block.text[slice(*manuscript.over(sign, "")[:2])]
             at = 2 if written.startswith("\\") else 1
@@ -159,8 +172,10 @@ class _Search:
         if (side, inside(new)) in self._seen:
             return
         self._seen.add((side, inside(new)))
-        slack = self._bench.slack(new, side)
         old, other = self._sides[side], self._sides[1 - side]
+        if self._claim.relation not in "=~" and pieces.letters(old) - pieces.letters(new):
+            return  # A bound that has lost a symbol no longer says what it was written to say.
+        slack = self._bench.slack(new, side)
         if slack is not None and not is_hollow(old, new, other, self._bench.is_zero(1 - side)):
             self._later(cost + 5 * slack if slack else 0, partial(self._confirm_side, side, new))
 
@@ -179,7 +194,9 @@ class _Search:
 
     def _mends_next(self, line: Node) -> bool:
         trial = self._mistake.following
-        return trial is None or try_readings(replace(trial.claim, left=line), self._seed).holds
+        if trial is None or line == trial.claim.right:
+            return trial is None
+        return try_readings(replace(trial.claim, left=line), self._seed).holds
 
     def _confirm_sign(self, text: str) -> Repair | None:
         sign, manuscript = self._mistake.entry.link.sign, self._manuscripts[RIGHT]
@@ -199,9 +216,17 @@ class _Search:
         reading = read_claim(claim, self._answers)
         if reading.step is None:
             return False
-        evidence = Evidence(reading.step, self._seed).run()
-        self._bench.work += evidence.work
-        return not evidence.failure and evidence.agreed >= (1 if evidence.closed else SEVERAL - 1)
+        agreed = 0
+        # The first seed is the one that a check of the mended file will use.
+        for seed in range(self._seed, self._seed + 2 * _MARGIN):
+            evidence = Evidence(reading.step, seed).run()
+            self._bench.work += evidence.work
+            agreed += evidence.agreed
+            if evidence.failure or evidence.agreed < (1 if evidence.closed else SEVERAL - 1):
+                return False
+            if agreed >= self._needed:
+                return True
+        return False
 
 
 def _hidden_bound(left: Node, right: Node) -> float | None:

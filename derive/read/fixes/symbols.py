@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import combinations, pairwise
 
 from derive.read.fixes import pieces
-from derive.read.fixes.pieces import Edit, Expression, exchanged, number, signed
+from derive.read.fixes.pieces import Edit, Expression, bracketed, exchanged, number, signed
 from derive.read.fixes.vocabulary import Place, Vocabulary, occurrences
 from derive.read.meaning.names import INDEX_LETTERS, MAIN, WEIGHTS
 from derive.read.meaning.trees import EMPTY, factors, head, items, letter, name_node, scripts
@@ -28,7 +28,7 @@ def edits(side: Node, vocabulary: Vocabulary) -> Iterator[Edit]:
     for node in side.walk():
         yield from _names(node, vocabulary)
         yield from _arguments(node)
-        yield from _conditions(node, vocabulary)
+    yield from _conditions(side, vocabulary)
     yield from _complements(side)
     for expression in pieces.expressions(side):
         yield from _throughout(expression, vocabulary)
@@ -99,20 +99,30 @@ def _arguments(node: Node) -> Iterator[Edit]:
         yield Edit(3.0, node, Node("list", node.text, (*rest,)) if len(rest) > 1 else rest[0])
 
 
-def _conditions(node: Node, vocabulary: Vocabulary) -> Iterator[Edit]:
-    """A condition that is missing, with or without its bar."""
-    for function, group in pairwise(node.children) if node.kind == "product" else ():
-        is_conditional = head(function) in _CONDITIONAL and pieces.is_call(function, group)
-        if is_conditional and group.kind == "group" and (old := group.children[0]).kind != "given":
-            for argument in vocabulary.arguments:
-                if argument not in old.walk():
-                    yield Edit(2.8, old, Node("given", "|", (old, argument)))
-    if node.kind == "given" and node.text == "|":
-        known = [item for child in node.children for item in items(child)]
-        for argument in vocabulary.arguments:
-            if argument not in known:
-                longer = Node("list", ",", (*items(node.children[1]), argument))
-                yield Edit(2.9, node.children[1], longer)
+def _conditions(side: Node, vocabulary: Vocabulary) -> Iterator[Edit]:
+    """A condition that is missing in one place, or in every place that lacks it."""
+    contents = [
+        group.children[0]
+        for node in side.walk()
+        for function, group in (pairwise(node.children) if node.kind == "product" else ())
+        if group.kind == "group"
+        and pieces.is_call(function, group)
+        and (head(function) in _CONDITIONAL or group.children[0].text == "|")
+    ]
+    for argument in vocabulary.arguments:
+        lacking = [old for old in contents if argument not in old.walk() and old.text != "‖"]
+        for old in lacking:
+            yield Edit(2.8, old, _conditioned(old, argument))
+        if len(lacking) > 1:
+            swaps = {bracketed(old): bracketed(_conditioned(old, argument)) for old in lacking}
+            yield Edit(2.95, side, exchanged(side, swaps))
+
+
+def _conditioned(content: Node, condition: Node) -> Node:
+    if content.kind != "given":
+        return Node("given", "|", (content, condition))
+    event, known = content.children
+    return Node("given", "|", (event, Node("list", ",", (*items(known), condition))))
 
 
 def _throughout(expression: Expression, vocabulary: Vocabulary) -> Iterator[Edit]:

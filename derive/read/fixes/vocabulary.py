@@ -68,6 +68,9 @@ class Vocabulary:
         lists = (part for part in parts if part.kind in ("list", "given"))
         listed = (item for part in lists for child in part.children for item in items(child))
         self.arguments = [item for item in dict.fromkeys(listed) if head(item) or item.text == "="]
+        self.has_squares = [
+            any(scripts(part)[2] == number(2) for part in side.walk()) for side in sides
+        ]
         self.counts = list(dict.fromkeys(counts))
         self.arrays = claim.usage.arrays | {head(p) for p in parts if p.text.startswith("\\mathbf")}
         self.places: dict[Node, set[Place]] = {}
@@ -85,11 +88,12 @@ class Vocabulary:
         plain = _plain(unit)
         return self._tallies[side][plain] - self._tallies[1 - side][plain]
 
-    def shared(self, root: Node, side: int) -> set[int]:
-        """The ids of the nodes in parts that the other side has too, which are seldom at fault."""
+    def trusted(self, root: Node, side: int) -> set[int]:
+        """The ids of nodes that are seldom at fault: what the other side has too, and laws."""
         rows = (pieces.units(term) for found in pieces.expressions(root) for term in found.terms)
-        copied = (unit for row in rows for unit in row if self._tallies[1 - side][unit])
-        return {id(part) for unit in copied if unit.children for part in unit.walk()}
+        copied = (u for row in rows for u in row if u.children and self._tallies[1 - side][u])
+        laws = (scripts(part)[1] for part in root.walk() if head(part) in pieces.AVERAGING)
+        return {id(part) for unit in (*copied, *laws) for part in unit.walk()}
 
 
 def occurrences(node: Node, place: Place = "plain") -> Iterator[tuple[Node, Place]]:
