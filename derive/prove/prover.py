@@ -8,16 +8,16 @@ from derive.prove.normal.binding import refresh
 from derive.prove.normal.budget import Exhausted, GiveUp, allowance
 from derive.prove.normal.poly import Poly
 from derive.prove.normal.signs import NE, test
-from derive.prove.normal.state import assume, current, new_state, use
+from derive.prove.normal.state import current, new_state, use
 from derive.prove.rules import RULES
 from derive.prove.search.goals import Search
-from derive.prove.translate import SIGNS, Translator, condition
+from derive.prove.translate import SIGNS, Translator, assume_with_factors, condition
 from derive.results import Proof
-from derive.terms import Definition, Step, Symbol, Term
-from derive.terms.term import AVERAGES
+from derive.terms import Definition, Random, Step, Symbol, Term
 
-# Units of work for one attempt at a step; each is about five microseconds.
-WORK = 60_000
+# Units of work, each about five microseconds: for the normal forms, and then for the search.
+# A search that succeeds seldom takes a tenth of its share, and one that fails often takes it all.
+TRANSLATION_WORK, SEARCH_WORK = 60_000, 15_000
 
 Plan = Callable[[Step, Translator, Poly], bool]
 
@@ -42,7 +42,7 @@ def _plans(step: Step, lemmas: Sequence[Step]) -> Iterator[tuple[Plan, bool]]:
     lemmas = applicable(step, lemmas)
     if (between := waypoints(step, lemmas)) is not None:
         yield partial(_by_chain, between, symbols), True
-    if step.relation != "=" and any(map(_averages, (step.left, step.right))):
+    if step.relation != "=" and any(isinstance(symbol, Random) for symbol in symbols):
         yield _by_search, True
     yield _by_search, False
     # A lemma with other symbols could add that their domains are not empty.
@@ -60,11 +60,6 @@ def _is_news(lemma: Step, step: Step) -> bool:
 
 def _symbols(step: Step) -> frozenset[Symbol]:
     return frozenset().union(*(term.free for term in (step.left, step.right, *step.facts)))
-
-
-def _averages(term: Term) -> bool:
-    bodies = [term, *(symbol.body for symbol in term.free if isinstance(symbol, Definition))]
-    return any(part.op in AVERAGES for body in bodies for part in body.walk())
 
 
 def _by_search(step: Step, translator: Translator, gap: Poly) -> bool:
@@ -92,17 +87,18 @@ def _by_lemmas(lemmas: list[Step], step: Step, translator: Translator, gap: Poly
 
 
 def _attempt(step: Step, plan: Plan, standing: bool) -> Proof | None:
-    with allowance(WORK), new_state() as state:
+    with allowance(TRANSLATION_WORK), new_state() as state:
         translator = Translator(standing)
         try:
             for fact in step.facts:
                 holds = condition(translator, fact, translator.top)
                 if not holds:
                     return None
-                assume(holds if len(holds.terms) == 1 else test(holds, NE))
+                assume_with_factors(holds if len(holds.terms) == 1 else test(holds, NE))
             left, right = (translator.value(s, translator.top) for s in (step.left, step.right))
-            if not plan(step, translator, left - right):
-                return None
+            with allowance(SEARCH_WORK):
+                if not plan(step, translator, left - right):
+                    return None
         except (GiveUp, Exhausted):
             return None
         rules = [name for name in RULES if name in state.rules] or ["algebra"]

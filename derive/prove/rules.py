@@ -43,12 +43,15 @@ RULES = {
         "A series with a geometric or factorial decay may be split and reordered.",
         "series converge absolutely",
     ),
+    "bounded sequences": Rule(
+        "A function of an integer that has no end is bounded.", "sequences are bounded"
+    ),
     "convergent series": Rule(
         "A series that converges may be shifted and scaled, and may lose its first terms.",
         "series converge",
     ),
     "induction": Rule("Induction on an integer, or on the calls of a recursion that ends."),
-    "monotone functions": Rule("log and exp keep the order of their arguments."),
+    "monotone functions": Rule("log and exp keep the order, and so does a root."),
     "geometric series": Rule(
         "The sum of r^k from 0 is 1 / (1 - r).", "the ratio is below 1 in size"
     ),
@@ -64,6 +67,11 @@ RULES = {
     ),
     "derivative of a sum": Rule("A sum is differentiated term by term.", _DIFFERENTIABLE),
     "derivative of a chain": Rule("The product rule for n steps of a chain.", _DIFFERENTIABLE),
+    "score function": Rule(
+        "The derivative of E[f] is E[f' + f (log p)'], if p is the positive law of finitely many "
+        "outcomes.",
+        _DIFFERENTIABLE,
+    ),
     "limits": Rule(
         "A limit is that of the leading terms, found by l'Hopital's rule if they cancel."
     ),

@@ -135,6 +135,13 @@ def opened(atom: Atom) -> tuple[list[Atom], list[Poly]]:
     return variables, [rename(arg, names) for arg in atom.args]
 
 
+def has_same_shape(a: Atom, b: Atom) -> bool:
+    """Whether they differ in nothing but their arguments."""
+    if a.head != b.head or len(a.args) != len(b.args):
+        return False
+    return [x.space for x in a.bound] == [x.space for x in b.bound]
+
+
 def close(like: Atom, variables: Sequence[Atom], args: Sequence[Poly]) -> Poly:
     """A binder like this one, over other variables and arguments."""
     if like.kind == "sum":
@@ -212,6 +219,7 @@ def _shape(atom: Atom, colours: dict[Atom, int], variables: frozenset[Atom]) -> 
         return hash((-2, colours[atom]))
     if variables.isdisjoint(atom.inside):
         return atom
+    spend(1)
     # These kinds choose between p and -p by the names of their variables.
     is_signed = atom.kind not in ("group", "abs", "log") and (
         atom.kind != "test" or atom.data == GE

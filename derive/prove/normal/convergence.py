@@ -5,17 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from derive.prove.normal.binding import substitute
+from derive.prove.normal.budget import spend
 from derive.prove.normal.intervals import NEG, NIL, POS, Row, project
-from derive.prove.normal.poly import (
-    INTEGER,
-    ONE,
-    Atom,
-    Monomial,
-    Number,
-    Poly,
-    multiply,
-    separate,
-)
+from derive.prove.normal.poly import INTEGER, ONE, Atom, Monomial, Number, Poly, multiply, separate
 from derive.prove.normal.regions import slope, split_tests
 from derive.prove.normal.scalars import absolute, power
 from derive.prove.normal.series import is_geometric
@@ -105,6 +97,8 @@ def is_bounded(atom: Atom, moving: list[Atom]) -> bool:
         # A function of an unbounded integer is bounded, by its declaration.
         pairs = zip(atom.args, atom.data.sequences, strict=True)
         others = [arg for arg, is_label in pairs if not is_label]
+        if len(others) < len(atom.args):
+            use("bounded sequences")
         return all(_is_finitely_many(a, moving) for arg in others for a in arg.atoms)
     if atom.kind == "chain" and atom.args[0].inside.isdisjoint(moving):
         return True
@@ -120,6 +114,7 @@ def _is_finitely_many(atom: Atom, moving: list[Atom]) -> bool:
     """Whether it takes only finitely many values as the variables run."""
     if atom.inside.isdisjoint(moving) or atom.kind in ("test", "flip"):
         return True
+    spend(1)
     if atom.kind == "var":
         return False
     if atom.space.is_finite:

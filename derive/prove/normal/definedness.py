@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from derive.prove.normal.poly import (
-    ONE,
-    Atom,
-    Number,
-    Poly,
-)
+from derive.prove.normal.budget import spend
+from derive.prove.normal.poly import ONE, Atom, Number, Poly
 from derive.prove.normal.signs import GE, NE, has_power, has_sign
 from derive.prove.normal.state import assuming
 
 _TOTAL = ("pi", "sin", "cos", "atan", "erf", "floor")
+_PARTIAL = ("power", "limit", "integral", "series", "opaque", "recursive")
 
 
 def is_defined(atom: Atom, exponent: Number = 1) -> bool:
@@ -24,21 +21,13 @@ def is_defined(atom: Atom, exponent: Number = 1) -> bool:
         return atom.data == "factorial" and has_sign(atom.args[0], GE)
     if atom.kind == "chain" and not has_sign(atom.args[2], GE):
         return False
-    if atom.kind in (
-        "power",
-        "limit",
-        "integral",
-        "series",
-        "opaque",
-        "recursive",
-        "max",
-        "argmax",
-    ):
-        return atom.kind in ("max", "argmax") and atom.args[1] == ONE and is_total(atom.args[0])
-    return all(map(is_total, atom.args))
+    if atom.kind in ("max", "argmax") and atom.args[1] != ONE:
+        return False
+    return atom.kind not in _PARTIAL and all(map(is_total, atom.args))
 
 
 def is_total(p: Poly) -> bool:
+    spend(len(p.terms))
     for m in p.terms:
         with assuming([atom for atom, _ in m if atom.kind == "test"]):
             if not all(is_defined(*factor) for factor in m if factor[0].kind != "test"):

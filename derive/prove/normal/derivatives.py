@@ -28,7 +28,7 @@ from derive.prove.normal.regions import conjunction, slope, split_tests
 from derive.prove.normal.scalars import HALF, divide, exp, general_power, log, power
 from derive.prove.normal.signs import GE, NE, has_sign, plain_test, test
 from derive.prove.normal.state import assuming, fresh, intern, use
-from derive.prove.normal.sums import member, total
+from derive.prove.normal.sums import converging_total, member, total
 
 
 @dataclass(frozen=True, repr=False)
@@ -150,7 +150,7 @@ def _of_power(atom: Atom, x: Atom) -> Poly:
 def _of_sum(atom: Atom, x: Atom) -> Poly:
     use("derivative of a sum")
     variables, (body,) = opened(atom)
-    return total(variables, derivative(body, x))
+    return converging_total(variables, derivative(body, x))
 
 
 def _of_product(atom: Atom, x: Atom) -> Poly:

@@ -9,12 +9,12 @@ from __future__ import annotations
 from derive.prove.normal.binding import bind, substitute
 from derive.prove.normal.convergence import converges
 from derive.prove.normal.intervals import NEG
-from derive.prove.normal.poly import INTEGER, ONE, ZERO, Atom, Poly, add, of, separate
+from derive.prove.normal.poly import INTEGER, ONE, ZERO, Atom, Poly, add, multiply, of, separate
 from derive.prove.normal.regions import anchoring, split_tests
-from derive.prove.normal.scalars import absolute, divide
+from derive.prove.normal.scalars import absolute
 from derive.prove.normal.series import is_geometric
-from derive.prove.normal.signs import GE, NE, has_sign, plain_test, test
-from derive.prove.normal.state import assuming, builds, fresh, tests_in, use
+from derive.prove.normal.signs import GE, NE, plain_test, test
+from derive.prove.normal.state import assuming, builds, fresh, tests_in, under, use
 from derive.prove.normal.sums import flattened, total
 
 
@@ -36,15 +36,13 @@ def _remainder(x: Atom, body: Poly, first: Poly) -> Poly:
         if x not in shift.inside:
             body, first = substitute(body, {x: change[1]}), first - shift
     shared = sorted(set.intersection(*(set(separate(m, {x})[1]) for m in body.terms)))
-    guards = split_tests(tuple(shared))[0]
-    with assuming(guards):
-        # A factor that may be zero stays inside, since the series may converge only by it.
-        factor = of((a, e) for a, e in shared if a in guards or has_sign(a.poly, NE))
-        scale, unit = divide(
-            body, of(f for f in next(iter(factor.terms)) if f[0] not in guards)
-        ).primitive()
-        unit = Poly({tuple(f for f in m if f[0] not in guards): c for m, c in unit.terms.items()})
-        return _geometric_or_standing(x, unit, first) * factor * scale
+    terms = {tuple(f for f in m if f not in shared): c for m, c in body.terms.items()}
+    scale, unit = Poly(terms).primitive()
+    tests, core = split_tests(tuple(shared))
+    with assuming(tests):
+        # Where a factor is zero, the series may converge only by it.
+        nonzero = multiply(test(atom.poly, NE) for atom, _ in core)
+        return under(nonzero, lambda: _geometric_or_standing(x, unit, first)) * of(shared) * scale
 
 
 def _geometric_or_standing(x: Atom, body: Poly, first: Poly) -> Poly:

@@ -25,22 +25,12 @@ from derive.prove.normal.network import (
     is_same,
     random_atom,
 )
-from derive.prove.normal.poly import (
-    INTEGER,
-    ONE,
-    Atom,
-    Monomial,
-    Poly,
-    add,
-    multiply,
-    of,
-    separate,
-)
+from derive.prove.normal.poly import INTEGER, ONE, Atom, Monomial, Poly, add, multiply, of, separate
 from derive.prove.normal.regions import split_tests
 from derive.prove.normal.scalars import divide
 from derive.prove.normal.signs import GE, NE, has_sign, plain_test, test
 from derive.prove.normal.state import assuming, fresh, tests_in, use
-from derive.prove.normal.sums import converging_total, flattened, listed, member, total
+from derive.prove.normal.sums import converging_total, flattened, listed, member, over, total
 from derive.terms import Random
 
 # Variables to sum over, and a summand in which nothing is random.
@@ -99,7 +89,9 @@ class Elimination(Network):
         return divide(self.mean(of(m) * event), self.mean(event))
 
     def eliminate(self, m: Monomial, seen: tuple[Seen, ...]) -> list[Piece]:
-        atoms = self.own_atoms(of(m))
+        atoms, runs = self.own_variables(of(m))
+        if not atoms:
+            raise Stuck
         known = {a: value for a in atoms if (value := self.value_of(a, seen)) is not None}
         if known:
             use("conditioning")
@@ -108,26 +100,46 @@ class Elimination(Network):
             for other in atoms:
                 if other < atom and other.data == atom.data and is_same(atom.args, other.args):
                     return self.pieces(substitute(of(m), {atom: other.poly}), seen)
-        given = [s for s in seen if s.since is None or holds(s.atom.args[1] - s.since, GE)]
+        latest, earlier = self._latest(atoms, seen, runs)
+        return self._summed_out(m, latest, earlier, seen, at_once=bool(runs))
+
+    def _latest(
+        self, atoms: list[Atom], seen: tuple[Seen, ...], runs: list[Seen]
+    ) -> tuple[Atom, list[Atom]]:
+        """A variable on which nothing else hangs, and those of its process that come before it."""
+        given = [
+            (s.atom, s.since is not None)
+            for s in (*seen, *runs)
+            if s.since is None or holds(s.atom.args[1] - s.since, GE)
+        ]
         # A variable outside every cycle goes first, so that no order of times is asked for.
-        for latest in sorted(atoms, key=lambda a: (is_cyclic(a.data), -a)):
-            others = [(a, False) for a in atoms if a != latest]
-            others += [(s.atom, s.since is not None) for s in given]
-            if (earlier := self.earlier_than(latest, others)) is not None:
-                break
-        else:
-            raise Stuck
-        if others:
-            use("independence")
+        for atom in sorted(atoms, key=lambda a: (is_cyclic(a.data), -a)):
+            if self.value_of(atom, runs) is None:
+                others = [(a, False) for a in atoms if a != atom] + given
+                if (earlier := self.earlier_than(atom, others)) is not None:
+                    if others:
+                        use("independence")
+                    return atom, earlier
+        raise Stuck
+
+    def _summed_out(
+        self, m: Monomial, latest: Atom, earlier: list[Atom], seen: tuple[Seen, ...], at_once: bool
+    ) -> list[Piece]:
+        """With `at_once` the sum is simplified first, as the rest may have to be left standing."""
         space = self.model.space(latest.data)
 
-        def at(value: Poly) -> Iterator[Piece]:
-            for variables, law in self.law_of(latest, value, earlier or []):
-                law = supported(law, of(m))
-                if law:
-                    for more, part in self.pieces(substitute(of(m), {latest: value}) * law, seen):
-                        yield variables + more, part
+        def weighted(value: Poly) -> Iterator[Piece]:
+            for variables, law in self.law_of(latest, value, earlier):
+                if law := supported(law, of(m)):
+                    yield variables, substitute(of(m), {latest: value}) * law
 
+        def at(value: Poly) -> Iterator[Piece]:
+            for variables, body in weighted(value):
+                yield from ((variables + more, part) for more, part in self.pieces(body, seen))
+
+        if at_once and space.is_finite:
+            body = over(space, lambda value: add(total(*piece) for piece in weighted(value)))
+            return self.pieces(body, seen)
         if (values := listed(space)) is not None:
             return [piece for value in values for piece in at(value)]
         if not space.is_discrete:

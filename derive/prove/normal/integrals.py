@@ -141,7 +141,8 @@ def _of_monomial(m: Monomial, x: Atom, steps: int) -> Poly:
     if not steps:
         raise GiveUp("no antiderivative was found")
     f, exponent = of(m), add(atom.args[0] * e for atom, e in m if atom.kind == "exp")
-    for inner in (exponent, *(atom.args[0] for atom, _ in m if atom.kind in ("group", "log"))):
+    bases = [a.args[0] for a in (*f.atoms, *exponent.atoms) if a.kind in ("group", "log")]
+    for inner in (exponent, *bases):
         if shift := _centre(inner, x, inner is exponent):
             y = fresh("x")
             moved = _antiderivative(substitute(f, {x: y.poly + shift}), y, steps - 1)

@@ -10,12 +10,14 @@ from typing import Any, NamedTuple
 from flint import arb, fmpq
 
 from derive.prove.normal.budget import spend
-from derive.prove.normal.poly import Number, ratio
+from derive.prove.normal.poly import Number, ratio, tidy
 
 # Signs, as bits of a mask.
 NEG, NIL, POS = 1, 2, 4
 ANY = NEG | NIL | POS
 INF = math.inf
+# A larger power of a bound is rounded outwards.
+MAX_EXACT_BITS = 1000
 
 
 class Interval(NamedTuple):
@@ -100,7 +102,7 @@ class Interval(NamedTuple):
                 return REALS
             low, high = (0 if high == INF else ratio(1, high)), (ratio(1, low) if low else INF)
             return Interval(low, high, high_open, low_open or high == INF).power(-e)
-        if type(e) is int and e <= 16:
+        if type(e) is int and e * max(_bits(low), _bits(high)) <= MAX_EXACT_BITS:
             return Interval(low**e, high**e, low_open, high_open)
         exponent = arb(fmpq(e.numerator, e.denominator))
         return Interval(low, high, low_open, high_open).through(
@@ -148,12 +150,16 @@ def product_signs(a: int, b: int) -> int:
     return (a | b) & NIL | (b if a & POS else 0) | (mirrored(b) if a & NEG else 0)
 
 
+def _bits(end: Any) -> int:
+    return 1 if end == INF else end.numerator.bit_length() + end.denominator.bit_length()
+
+
 def _times(x: Any, y: Any) -> Any:
     if x == 0 or y == 0:
         return 0
     if type(x) is float or type(y) is float:
         return INF if (x > 0) == (y > 0) else -INF
-    return x * y
+    return tidy(x * y)
 
 
 # A linear form that is positive or, if the flag is not set, not negative. The key () is 1.
@@ -180,6 +186,7 @@ def project(form: dict[Any, Number], rows: list[Row]) -> Interval:
             (kept if c is None else below if c > 0 else above).append(row)
         spend(1 + len(rows) // 4 + len(below) * len(above))
         for low, low_strict in below:
+            spend(len(above) * len(kept) // 64)
             for high, high_strict in above:
                 row = _combine(low, -high[unknown], high, low[unknown]), low_strict or high_strict
                 if row not in kept:
@@ -201,7 +208,7 @@ def _combine(x: dict[Any, Number], a: Number, y: dict[Any, Number], b: Number) -
     result = dict(x) if a == 1 else {key: a * c for key, c in x.items()}
     for key, c in y.items():
         if total := result.get(key, 0) + b * c:
-            result[key] = total
+            result[key] = tidy(total)
         else:
             result.pop(key, None)
     return result

@@ -1,7 +1,8 @@
 """Expectations that are left standing.
 
 An atom of kind `mean` binds a world in its first argument. Its data names the law and the
-conditions, and its other arguments are the values that these depend on.
+conditions, and its other arguments are the values that these depend on. If it stands only because
+no rule takes it apart, the data can be called with a world and those values, and gives the model.
 """
 
 from __future__ import annotations

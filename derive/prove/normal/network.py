@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from derive.prove.normal.binding import opened
 from derive.prove.normal.budget import GiveUp
 from derive.prove.normal.intervals import NIL, POS
-from derive.prove.normal.poly import (
-    INTEGER,
-    Atom,
-    Monomial,
-    Poly,
-    Space,
-)
+from derive.prove.normal.poly import INTEGER, Atom, Monomial, Poly, Space
+from derive.prove.normal.regions import ends_of
 from derive.prove.normal.signs import GE, NE, has_sign, sign
 from derive.prove.normal.state import current, fresh, intern
 from derive.terms import Random
@@ -93,14 +89,43 @@ class Network:
 
     def own_atoms(self, p: Poly) -> list[Atom]:
         """The random variables in p, if each can be named."""
+        atoms = self._randoms(p)
+        if any(a.loose for a in atoms):
+            raise Stuck
+        return atoms
+
+    def own_variables(self, p: Poly) -> tuple[list[Atom], list[Seen]]:
+        """Those that can be named, and the runs of others that a binder goes through."""
+        atoms = self._randoms(p)
+        unnamed = {a for a in atoms if a.loose}
+        binders = (a for a in p.inside if a.bound and not a.loose and a.inside & unnamed)
+        runs = [run for binder in sorted(binders) for run in self._runs(binder)] if unnamed else []
+        return [a for a in atoms if not a.loose], runs
+
+    def _randoms(self, p: Poly) -> list[Atom]:
         atoms = sorted(a for a in p.inside if a.kind == "random" and a.args[0].atom == self.world)
-        if any(a.loose or any(self.world in i.inside for i in a.args[1:]) for a in atoms):
+        if any(self.world in index.inside for a in atoms for index in a.args[1:]):
             raise Stuck
         if any(a.kind != "random" and self.world.poly in a.args for a in p.inside):
             raise Stuck
         return atoms
 
-    def value_of(self, atom: Atom, seen: tuple[Seen, ...]) -> Poly | None:
+    def _runs(self, binder: Atom) -> Iterator[Seen]:
+        if binder.kind not in ("sum", "product", "max", "seq") or len(binder.bound) > 1:
+            raise Stuck
+        (t,), args = opened(binder)
+        ends = ends_of(t, args[-1])
+        if ends is None or any(self.world in end.inside for end in ends):
+            raise Stuck
+        for atom in (a for arg in args for a in self.own_atoms(arg) if t in a.inside):
+            _, time, *copy = atom.args
+            shift = (time - t.poly).number
+            if shift is None or any(t in index.inside for index in copy):
+                raise Stuck
+            last = random_atom(atom.data, self.world, (ends[1] + shift, *copy), atom.space)
+            yield Seen(last, lambda member: member.poly, ends[0] + shift)
+
+    def value_of(self, atom: Atom, seen: Sequence[Seen]) -> Poly | None:
         for s in seen:
             if s.atom.data != atom.data:
                 continue

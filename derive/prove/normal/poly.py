@@ -29,6 +29,8 @@ from derive.prove.normal.budget import GiveUp, spend
 Number = int | Fraction
 Monomial = tuple[tuple["Atom", Number], ...]
 MAX_BITS, _SMALL = 20_000, 2**30
+# A monomial with more factors than this costs more than one unit of work.
+_LONG = 16
 
 
 @dataclass(frozen=True)
@@ -287,6 +289,8 @@ def is_whole(monomial: Monomial) -> bool:
 def _merge(left: Monomial, right: Monomial) -> tuple[Monomial, Poly | None]:
     if not left or not right:
         return left or right, None
+    if len(left) + len(right) > _LONG:
+        spend((len(left) + len(right)) // _LONG)
     exponents, folded = dict(left), None
     for atom, e in right:
         if atom not in exponents:

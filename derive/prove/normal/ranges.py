@@ -7,21 +7,8 @@ from fractions import Fraction
 from flint import arb
 
 from derive.prove.normal.budget import spend
-from derive.prove.normal.intervals import (
-    INF,
-    NEG,
-    NIL,
-    POS,
-    REALS,
-    UNIT,
-    Interval,
-    with_signs,
-)
-from derive.prove.normal.poly import (
-    INTEGER,
-    Atom,
-    Poly,
-)
+from derive.prove.normal.intervals import INF, NEG, NIL, POS, REALS, UNIT, Interval, with_signs
+from derive.prove.normal.poly import INTEGER, Atom, Poly
 from derive.prove.normal.signs import GE, NE, RANGES, exp_span, has_sign, sign, span
 from derive.prove.normal.state import assuming, tests_in, use
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from derive.prove.normal.budget import spend
 from derive.prove.normal.definedness import is_defined
 from derive.prove.normal.intervals import ANY, NIL, POS
 from derive.prove.normal.poly import INTEGER, ONE, ZERO, Atom, Monomial, Number, Poly, add, of
@@ -121,6 +122,7 @@ def anchoring(variables: Sequence[Atom], m: Monomial) -> tuple[Atom, Poly] | Non
 
 
 def _indices(p: Poly, moving: frozenset[Atom], depth: int = 0) -> Iterator[tuple[Any, Poly]]:
+    spend(len(p.terms) * (depth > 1))
     for m in p.terms:
         for atom, e in m:
             if moving.isdisjoint(atom.inside) or (atom.kind == "test" and not depth):

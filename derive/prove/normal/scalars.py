@@ -158,12 +158,18 @@ def _log_of_factor(base: Poly) -> Poly:
     return intern("log", args=(base.oriented()[1],)).poly
 
 
+def _log_of_power(base: Poly, e: Poly) -> Poly:
+    """Where the exponent is zero, the base may be too."""
+    return e * log(base) * (ONE if has_sign(base, NE) else test(e, NE))
+
+
 # The logarithm of the size of each kind of atom that has a simpler one.
 LOGS: dict[str, Callable[[Atom], Poly]] = {
     "exp": lambda atom: atom.args[0],
     "abs": lambda atom: log(atom.args[0]),
     "flip": lambda _: ZERO,
     "test": lambda _: ZERO,
+    "power": lambda atom: _log_of_power(*atom.args),
 }
 
 

@@ -25,7 +25,7 @@ from derive.prove.normal.poly import (
 from derive.prove.normal.regions import slope, split_tests
 from derive.prove.normal.scalars import divide, exp, general_power, log, power
 from derive.prove.normal.signs import GE, LE, NE, has_sign, test
-from derive.prove.normal.state import assuming, tests_in, use
+from derive.prove.normal.state import assuming, tests_in, under, use
 
 MAX_DEGREE = 10
 
@@ -62,13 +62,8 @@ def closed_form(x: Atom, m: Monomial) -> Poly | None:
             if high is not None:
                 with assuming(tests_in(guard)):
                     guard *= test(high - low, GE)
-            result += _under(guard, partial(_geometric, x, degree, of(growth), rate, low, high))
+            result += under(guard, partial(_geometric, x, degree, of(growth), rate, low, high))
     return result
-
-
-def _under(guard: Poly, value: Callable[[], Poly]) -> Poly:
-    with assuming(tests_in(guard)):
-        return guard * value() if guard else ZERO
 
 
 def _tightest(bounds: list[Poly], side: int) -> list[tuple[Poly, Poly]]:
@@ -118,7 +113,7 @@ def _geometric(
 
     if high is None and rate != ONE:
         return geometric()
-    return _under(test(rate - 1, NIL), polynomial) + _under(test(rate - 1, NE), geometric)
+    return under(test(rate - 1, NIL), polynomial) + under(test(rate - 1, NE), geometric)
 
 
 def _falling(x: Poly, count: int) -> Poly:
@@ -183,6 +178,6 @@ def _named(
         def term(k: int) -> Poly:
             return divide(rate**k * k**degree, factorial(constant(k)) * factorial(n - k))
 
-        whole = add(_under(test(n - j, GE), partial(moment, j)) * c for j, c in _stirling(degree))
-        return whole - add(_under(test(n - k, GE), partial(term, k)) for k in range(first))
+        whole = add(under(test(n - j, GE), partial(moment, j)) * c for j, c in _stirling(degree))
+        return whole - add(under(test(n - k, GE), partial(term, k)) for k in range(first))
     return None

@@ -61,7 +61,10 @@ def test(p: Poly, signs: int) -> Poly:
 
 
 def _cleared(p: Poly, signs: int) -> tuple[Poly, int]:
-    """The same test without denominators and common factors, where their signs are known."""
+    """The same test without denominators and common factors, where their signs are known.
+
+    A denominator has the sign of its reciprocal.
+    """
     if _is_linear(p) or not can_clear(p):
         return p, signs
     top, taken = numerator(p)
@@ -70,7 +73,7 @@ def _cleared(p: Poly, signs: int) -> tuple[Poly, int]:
         if side == NEG:
             top = -top
         elif side != POS and not (signs in (NIL, NE) and (e < 0 or side == NE)):
-            top *= raised(atom, e)
+            top *= raised(atom, e % 2 if type(e) is int and e < 0 else e)
     return top, signs
 
 

@@ -93,6 +93,12 @@ def tests_in(guard: Poly) -> list[Atom]:
     return [atom for atom, _ in next(iter(guard.terms)) if atom.kind == "test"]
 
 
+def under(guard: Poly, value: Callable[[], Poly]) -> Poly:
+    """The guard times a value that is worked out, and need be defined, only where that holds."""
+    with assuming(tests_in(guard)):
+        return guard * value() if guard else ZERO
+
+
 def assume(guard: Poly) -> None:
     state = current()
     if tests := tests_in(guard):

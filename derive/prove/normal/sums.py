@@ -25,7 +25,7 @@ from derive.prove.normal.poly import (
     separate,
 )
 from derive.prove.normal.signs import NE, within
-from derive.prove.normal.state import assuming, builds, fresh, is_bit, tests_in, use
+from derive.prove.normal.state import assuming, builds, fresh, is_bit, under, use
 
 # A way to remove variables from the sum of a monomial. It gives those left, and the new summand.
 Reduction = Callable[[list[Atom], Monomial], tuple[list[Atom], Poly] | None]
@@ -65,9 +65,7 @@ def over(space: Space, body: Callable[[Poly], Poly]) -> Poly:
     if not space.is_finite:
         raise GiveUp("not a finite set")
     x, guard = member(space)
-    with assuming(tests_in(guard)):
-        summand = guard * body(x.poly)
-    return total([x], summand)
+    return total([x], under(guard, lambda: body(x.poly)))
 
 
 def flattened(p: Poly, through: Any) -> Iterator[tuple[list[Atom], Monomial, Any]]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from derive.prove.normal.binding import opened, substitute
 from derive.prove.normal.definedness import is_total
 from derive.prove.normal.intervals import INF, NIL
-from derive.prove.normal.poly import ONE, ZERO, Atom, Number, Poly, add, constant, of, raised, ratio
+from derive.prove.normal.poly import ONE, ZERO, Atom, Poly, add, constant, of, raised, ratio
 from derive.prove.normal.regions import is_member
 from derive.prove.normal.scalars import divide, exp
 from derive.prove.normal.signs import GE, LE, NE, has_sign, plain_test, span
@@ -113,18 +113,14 @@ def _elements(p: Poly, x: Atom) -> list[Atom]:
     return [a for a in atoms if a.kind != "test" and not a.loose and is_member(a.poly, x)]
 
 
-def exponentiated(p: Poly) -> Iterator[Bound]:
-    """Not a bound, but of the same sign: exp(p) - 1, which undoes the logarithms in p."""
+def monotone_images(p: Poly) -> Iterator[Bound]:
+    """Not bounds, but of the same sign: f(a) - f(b) for a - b, where f undoes a log or a root."""
+    a, b = (Poly({m: c * s for m, c in p.terms.items() if c * s > 0}) for s in (1, -1))
     if any(len(m) == 1 and m[0][0].kind == "log" and m[0][0].height for m in p.terms):
-        yield (
-            "monotone functions",
-            exp(add(q for q in p.parts() if _leads(q) > 0))
-            - exp(-add(q for q in p.parts() if _leads(q) < 0)),
-        )
-
-
-def _leads(term: Poly) -> Number:
-    return next(iter(term.terms.values()))
+        yield "monotone functions", exp(a) - exp(b)
+    has_root = any(type(e) is not int and x.kind != "exp" for m in p.terms for x, e in m)
+    if has_root and b and has_sign(a, GE):
+        yield "monotone functions", a * a - b * b
 
 
 def by_assumptions(p: Poly) -> Iterator[Bound]:
@@ -167,6 +163,6 @@ def lower_bounds(p: Poly) -> Iterator[Bound]:
         completed_squares,
         by_assumptions,
         one_term,
-        exponentiated,
+        monotone_images,
     ):
         yield from rule(p)

@@ -6,15 +6,15 @@ import itertools
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from derive.prove.normal.binding import Substitution, opened, rename, substitute
+from derive.prove.normal.binding import Substitution, has_same_shape, opened, rename, substitute
 from derive.prove.normal.budget import GiveUp, spend
 from derive.prove.normal.factors import numerator
 from derive.prove.normal.intervals import ANY, NEG, NIL, POS, mirrored
-from derive.prove.normal.poly import ONE, ZERO, Atom, Poly, of
+from derive.prove.normal.poly import INTEGER, ONE, ZERO, Atom, Poly, of
 from derive.prove.normal.ranges import has_elements
 from derive.prove.normal.scalars import factored
 from derive.prove.normal.signs import GE, LE, NE, has_sign, plain_test, sign, test
-from derive.prove.normal.state import assume, assuming, cache, current, tests_in, use
+from derive.prove.normal.state import assume, assuming, cache, current, fresh, tests_in, use
 from derive.prove.normal.sums import listed
 from derive.prove.search import induction, rewrites
 from derive.prove.search.bounds import below_their_maxima, linear_in, lower_bounds, tangents
@@ -23,7 +23,7 @@ from derive.prove.search.rewrites import reachable
 
 # How many bounds, liftings and unfoldings may follow one another.
 DEPTH = 3
-MAX_REWRITES = 12
+MAX_REWRITES, MAX_CASES = 12, 6
 
 
 def attempt(route: Callable[[], bool]) -> bool:
@@ -65,7 +65,7 @@ class Search:
                 p = changed
                 continue
             if tests := [atom for atom in p.atoms if atom.kind == "test"]:
-                return self._by_test(p, tests[0], signs, depth)
+                return self._by_test(p, min(tests, key=_is_integer_equation), signs, depth)
             changed = next((q for rule in _REWRITES if (q := rule(p)) != p), p)
             if changed == p:
                 break
@@ -76,7 +76,7 @@ class Search:
             values = listed(atom.space)
             if (
                 values is not None
-                and len(values) <= 6
+                and len(values) <= MAX_CASES
                 and not any(atom in v.inside for v in values)
             ):
                 use("cases")
@@ -84,6 +84,9 @@ class Search:
                     self._given(p, plain_test(atom.poly - v, NIL), signs, depth, {atom: v})
                     for v in values
                 )
+        if remainders := _remainders(p):
+            use("cases")
+            return all(self._given(p, case, signs, depth, {}) for case in remainders)
         # Short proofs are tried first, since a wrong turn is costly.
         depths = range(depth) if depth == DEPTH else range(depth)[-1:]
         return any(attempt(partial(self._by_routes, p, signs, d)) for d in depths)
@@ -101,7 +104,7 @@ class Search:
                 sides = (plain_test(factors[0], side) for side in (NE, NIL))
                 return all(self._given(p, side, signs, depth, {}) for side in sides)
         return all(
-            self._given(p, plain_test(form, side), signs, depth, {atom: value})
+            self._given(p, _case(form, side), signs, depth, {atom: value})
             for side, value in ((wanted, ONE), (ANY & ~wanted, ZERO))
         )
 
@@ -194,6 +197,26 @@ class Search:
             return self.shows(substitute(p, {atom: body}), signs, depth)
 
 
+def _is_integer_equation(atom: Atom) -> bool:
+    """These are decided last, when "not equal" may be able to move a bound."""
+    return atom.data in (NIL, NE) and atom.args[0].is_integer
+
+
+def _case(form: Poly, signs: int) -> Poly:
+    return test(form, signs) if signs == NE and form.is_integer else plain_test(form, signs)
+
+
+def _remainders(p: Poly) -> list[Poly]:
+    """The cases n = d k + r, for an integer n that is divided by a small d and rounded."""
+    for atom in reachable(p, "fn"):
+        for n in atom.args[0].atoms if atom.data == "floor" else ():
+            d = atom.args[0].terms.get(((n, 1),), 0).denominator
+            if n.kind == "var" and n.space.integer and 1 < d <= MAX_CASES:
+                k = fresh("k", INTEGER)
+                return [plain_test(n.poly - k.poly * d - r, NIL) for r in range(d)]
+    return []
+
+
 def _undecided(p: Poly, signs: int) -> Atom | None:
     """A test deep in p, or the sign under an absolute value in p or in an assumption about it."""
     atoms = reachable(p, "test", "abs")
@@ -252,14 +275,10 @@ def _look_alikes(p: Poly) -> Iterator[tuple[Atom, Atom]]:
     """Atoms of one kind whose arguments differ in something that the normal form may not settle."""
     kinds = "max", "argmax", "product", "seq", "log", "abs", "group", "fn", "call", "integral"
     for left, right in itertools.combinations(reachable(p, *kinds, "limit", "power"), 2):
-        if left.head == right.head and [x.space for x in left.bound] == [
-            x.space for x in right.bound
-        ]:
-            gaps = [x - y for x, y in zip(left.args, right.args, strict=False) if x != y]
-            if len(left.args) == len(right.args) and all(
-                any(atom.bound or atom.fold or atom.kind == "test" for atom in gap.inside)
-                for gap in gaps
-            ):
+        spend(1)
+        if has_same_shape(left, right):
+            gaps = (x - y for x, y in zip(left.args, right.args, strict=True) if x != y)
+            if all(any(a.bound or a.fold or a.kind == "test" for a in g.inside) for g in gaps):
                 yield left, right
 
 

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from derive.prove.normal.binding import rename
+from derive.prove.normal.binding import has_same_shape, rename
 from derive.prove.normal.budget import GiveUp
 from derive.prove.normal.means import standing_mean
 from derive.prove.normal.poly import ONE, Atom, Monomial, Poly, add, of, raised, separate
@@ -57,8 +57,7 @@ def _frames(m: Monomial) -> Iterator[tuple[Atom, ...]]:
 
 
 def _is_alike(a: Atom, b: Atom) -> bool:
-    same_spaces = [x.space for x in a.bound] == [x.space for x in b.bound]
-    return a.head == b.head and a.args[1:] == b.args[1:] and same_spaces
+    return has_same_shape(a, b) and a.args[1:] == b.args[1:]
 
 
 def _over_worlds(p: Poly, frame: tuple[Atom, ...]) -> Lifted:

@@ -7,19 +7,9 @@ from collections.abc import Callable
 from derive.prove.normal import functions, scalars
 from derive.prove.normal.budget import GiveUp
 from derive.prove.normal.intervals import NEG, POS
-from derive.prove.normal.poly import (
-    ONE,
-    Poly,
-    add,
-    constant,
-    multiply,
-)
+from derive.prove.normal.poly import ONE, Poly, add, constant, multiply
 from derive.prove.normal.signs import GE, NE, has_sign
-from derive.prove.translate.translator import (
-    Scope,
-    Translator,
-    reads,
-)
+from derive.prove.translate.translator import Scope, Translator, reads
 from derive.terms import Term
 
 
@@ -62,6 +52,8 @@ def _function(reader: Translator, term: Term, scope: Scope) -> Poly:
     args = reader.values(term, scope)
     if term.data in ("log", "sqrt"):
         reader.need(args[0], POS if term.data == "log" else GE)
+    if term.data == "factorial" and args[0].is_integer:
+        reader.need(args[0], GE)
     if term.data in _FUNCTIONS:
         return _FUNCTIONS[term.data](*args)
     return functions.function(term.data, *args)

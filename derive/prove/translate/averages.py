@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from derive.prove.normal import scalars
 from derive.prove.normal.binding import bind
@@ -11,33 +11,12 @@ from derive.prove.normal.intervals import NIL, POS
 from derive.prove.normal.means import standing_mean
 from derive.prove.normal.network import Seen, random_atom
 from derive.prove.normal.paths import Paths
-from derive.prove.normal.poly import (
-    INTEGER,
-    ONE,
-    Atom,
-    Monomial,
-    Poly,
-    Space,
-    add,
-    multiply,
-    of,
-)
+from derive.prove.normal.poly import INTEGER, ONE, Atom, Monomial, Poly, Space, add, multiply, of
 from derive.prove.normal.signs import LE, test, within
-from derive.prove.normal.state import (
-    assuming,
-    fresh,
-    local_to,
-    tests_in,
-    use,
-)
+from derive.prove.normal.state import assuming, fresh, local_to, tests_in, use
 from derive.prove.translate.conditions import condition, row_or_self
-from derive.prove.translate.translator import (
-    Scope,
-    Translator,
-    reads,
-    variables_among,
-)
-from derive.terms import Law, Random, Term, lower
+from derive.prove.translate.translator import Scope, Translator, reads, variables_among
+from derive.terms import Law, Random, Symbol, Term, lower
 from derive.terms.term import EVENTS
 
 
@@ -64,7 +43,7 @@ def _expectation(reader: Translator, term: Term, scope: Scope) -> Poly:
             return standing_mean(law, inner.world, value, context)
         # Left in one piece, a square stays a square.
         return bind("mean", law, [inner.world], [value, *context]).poly
-    network, event = Paths(Laws(reader, term, inner)), ONE
+    network, event = Paths(Laws(reader, term.data or (), inner)), ONE
     seen: list[Seen] = []
     with local_to(inner.world):
         for given in conditions:
@@ -138,9 +117,9 @@ def _history(reader: Translator, term: Term, inner: Scope, outer: Scope) -> list
 class Laws:
     """The laws of the random variables inside one expectation."""
 
-    def __init__(self, translator: Translator, term: Term, scope: Scope) -> None:
+    def __init__(self, translator: Translator, law: Law, scope: Scope) -> None:
         self.translator, self.scope, self.world = translator, scope, scope.world
-        self.law: Law = term.data or ()
+        self.law = law
         if any(symbol.randoms for swap in self.law for symbol in swap):
             raise GiveUp("a law that changes the shape of the network")
 
@@ -173,5 +152,18 @@ class Laws:
             if atom.kind in ("opaque", "recursive"):
                 families |= atom.data.randoms
         symbols = frozenset().union(*(family.law_symbols(self.law) for family in families))
-        law = self.law, (), tuple(variables_among(symbols))
-        return standing_mean(law, self.world, of(m), self.translator.context(symbols, self.scope))
+        laws = _LawsAt(self.translator, self.law, tuple(variables_among(symbols)))
+        return standing_mean(laws, self.world, of(m), self.translator.context(symbols, self.scope))
+
+
+@dataclass(frozen=True)
+class _LawsAt:
+    """The laws of a mean without conditions, at any values of the variables that they depend on."""
+
+    translator: Translator = field(repr=False)
+    law: Law
+    variables: tuple[Symbol, ...]
+
+    def __call__(self, world: Atom, values: list[Poly]) -> Laws:
+        scope = Scope(dict(zip(self.variables, values, strict=True)), world)
+        return Laws(self.translator, self.law, scope)

@@ -9,30 +9,12 @@ from derive.prove.normal.endless import series
 from derive.prove.normal.expectations import supported
 from derive.prove.normal.extremes import argmax, maximum, product
 from derive.prove.normal.integrals import between, integral
-from derive.prove.normal.poly import (
-    ONE,
-    ZERO,
-    Atom,
-    Poly,
-    add,
-    multiply,
-)
+from derive.prove.normal.poly import ONE, ZERO, Atom, Poly, add, multiply
 from derive.prove.normal.signs import GE
-from derive.prove.normal.state import (
-    assuming,
-    builds,
-    intern,
-    local_to,
-    tests_in,
-    use,
-)
+from derive.prove.normal.state import assuming, builds, intern, local_to, tests_in, use
 from derive.prove.normal.sums import converging_total, listed, member, total
 from derive.prove.translate.conditions import condition
-from derive.prove.translate.translator import (
-    Scope,
-    Translator,
-    reads,
-)
+from derive.prove.translate.translator import Scope, Translator, reads
 from derive.terms import Term
 from derive.terms.domains import REALS, is_finite, is_infinite
 
@@ -85,7 +67,7 @@ def _integral(reader: Translator, term: Term, scope: Scope) -> Poly:
     if any(is_infinite(end) and end != usual for end, usual in zip(ends, REALS.args, strict=True)):
         raise GiveUp("an integral from infinity")
     x = between(space.low, space.high)
-    with assuming():
+    with local_to(x):
         body = _summand(reader, term, scope.bind({term.args[0].data: x.poly}))
     return integral(x, body, space.low, space.high)
 

@@ -10,26 +10,10 @@ from derive.prove.normal.budget import GiveUp
 from derive.prove.normal.derivatives import derivative
 from derive.prove.normal.intervals import NIL
 from derive.prove.normal.limits import growing, limit
-from derive.prove.normal.poly import (
-    ZERO,
-    Poly,
-    Space,
-    constant,
-    raised,
-)
+from derive.prove.normal.poly import ZERO, Poly, Space, constant, raised
 from derive.prove.normal.signs import span
-from derive.prove.normal.state import (
-    assuming,
-    current,
-    fresh,
-    local_to,
-)
-from derive.prove.translate.translator import (
-    Nudge,
-    Scope,
-    Translator,
-    reads,
-)
+from derive.prove.normal.state import assuming, current, fresh, local_to
+from derive.prove.translate.translator import Nudge, Scope, Translator, reads
 from derive.terms import Term
 from derive.terms.domains import is_infinite
 

@@ -5,24 +5,11 @@ from __future__ import annotations
 from derive.prove.normal.budget import GiveUp
 from derive.prove.normal.extremes import product
 from derive.prove.normal.intervals import ANY, NEG, NIL, POS
-from derive.prove.normal.poly import (
-    ONE,
-    ZERO,
-    Poly,
-    add,
-    multiply,
-)
+from derive.prove.normal.poly import ONE, ZERO, Poly, add, multiply
 from derive.prove.normal.signs import GE, LE, NE, test
-from derive.prove.normal.state import (
-    assuming,
-    tests_in,
-)
+from derive.prove.normal.state import assuming, tests_in
 from derive.prove.normal.sums import listed, member
-from derive.prove.translate.translator import (
-    Scope,
-    Translator,
-    reads,
-)
+from derive.prove.translate.translator import Scope, Translator, reads
 from derive.terms import Definition, Term
 from derive.terms.domains import is_infinite
 from derive.terms.term import EVENTS

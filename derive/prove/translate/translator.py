@@ -11,17 +11,7 @@ from derive.prove.normal.budget import GiveUp, spend
 from derive.prove.normal.derivatives import Callee
 from derive.prove.normal.intervals import NIL
 from derive.prove.normal.network import random_atom
-from derive.prove.normal.poly import (
-    INTEGER,
-    ONE,
-    REAL,
-    ZERO,
-    Atom,
-    Poly,
-    Space,
-    constant,
-    multiply,
-)
+from derive.prove.normal.poly import INTEGER, ONE, REAL, ZERO, Atom, Poly, Space, constant, multiply
 from derive.prove.normal.signs import NE, test, within
 from derive.prove.normal.state import (
     assume,
@@ -33,6 +23,7 @@ from derive.prove.normal.state import (
     fresh,
     intern,
     tests_in,
+    under,
     use,
     without_assumptions,
 )
@@ -118,17 +109,12 @@ class Translator:
         if not guard:
             raise GiveUp("a term is nowhere defined")
         use("defined terms")
-        assume(guard)
-        if signs == NE:
-            for base, e in scalars.factored(p)[1]:
-                assume(test(base, NE) if e > 0 else ONE)
+        assume_with_factors(guard)
 
     def guarded(self, guard: Poly, term: Term, scope: Scope) -> Poly:
-        with assuming(tests_in(guard)):
-            return guard * self.value(term, scope) if guard else ZERO
+        return under(guard, lambda: self.value(term, scope))
 
     def _opaque(self, term: Term, scope: Scope) -> Poly:
-
         if self.is_strict and ("opaque", term) not in current().heads:
             raise MayBeUndefined
         world = [scope.world.poly] if term.randoms else []
@@ -253,6 +239,15 @@ class Translator:
         assert world is not None
         with assuming():
             return self.value(symbol.body, Scope(dict(zip(names, atom.args, strict=False)), world))
+
+
+def assume_with_factors(guard: Poly) -> None:
+    """Assume the tests, and that no factor of what is not zero is zero."""
+    assume(guard)
+    for atom in tests_in(guard):
+        if not atom.data & NIL:
+            for base, e in scalars.factored(atom.args[0])[1]:
+                assume(test(base, NE) if e > 0 else ONE)
 
 
 def variables_among(symbols: frozenset[Symbol]) -> list[Symbol]:
