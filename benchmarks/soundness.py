@@ -2,13 +2,15 @@
 
     python benchmarks/soundness.py [--pairs 100000] [--first 0]
 
-The exit status is 1 if the evaluator contradicts any proof. Pair number n is the same in every run.
+The exit status is 1 if the evaluator contradicts any proof, or if either crashes. Pair number n is
+the same in every run.
 """
 
 from __future__ import annotations
 
 import argparse
 import sys
+import traceback
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -67,16 +69,24 @@ def outcome(number: int) -> str:
     return "proved and confirmed" if trials[0].agreed else "proved, but nowhere computable"
 
 
+def outcome_or_crash(number: int) -> str:
+    try:
+        return outcome(number)
+    except Exception:
+        print(f"pair {number}: {traceback.format_exc(limit=-3)}", flush=True)
+        return "crashed"
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pairs", type=int, default=100_000)
     parser.add_argument("--first", type=int, default=0)
     options = parser.parse_args()
-    counts = Counter(map(outcome, range(options.first, options.first + options.pairs)))
+    counts = Counter(map(outcome_or_crash, range(options.first, options.first + options.pairs)))
     print(f"{options.pairs} pairs")
-    for name in sorted({*counts, "contradicted"}):
+    for name in sorted({*counts, "contradicted", "crashed"}):
         print(f"{counts[name]:8} {name}")
-    return int(counts["contradicted"] > 0)
+    return int(counts["contradicted"] + counts["crashed"] > 0)
 
 
 if __name__ == "__main__":

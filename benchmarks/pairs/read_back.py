@@ -55,6 +55,8 @@ class _Writer:
     def atom(self, atom: Atom) -> Term:
         if atom in self.names:
             return self.names[atom]
+        if atom.kind == "mean":
+            return self._mean(atom)
         if atom.bound:
             return self._binder(atom)
         if atom.kind == "chain":
@@ -84,6 +86,14 @@ class _Writer:
     def _within(self, variables: tuple[Atom, ...]) -> _Writer:
         made = {x: Variable("i", x.space.abstract or NATURALS)() for x in variables}
         return _Writer(self.names | made)
+
+    def _mean(self, atom: Atom) -> Term:
+        body, *context = atom.args
+        worlds = {a.args[0].atom for a in body.inside if a.kind == "random"}
+        plain = [symbol() for symbol in atom.data.variables]
+        if worlds != {*atom.bound} or [self.names.get(p.atom) for p in context] != plain:
+            raise GiveUp("a mean that is nested or moved is not written back")
+        return b.E(self.poly(body), law=atom.data.law)
 
     def _binder(self, atom: Atom) -> Term:
         if atom.kind not in ("sum", "max", "product"):

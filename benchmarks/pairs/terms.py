@@ -6,50 +6,53 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from random import Random
 
-from derive.terms import Definition, Term, as_term
+from derive.terms import Term, as_term
 from derive.terms import build as b
-from derive.terms.declare import definition, distribution, function, random, variable, variables
+from derive.terms.declare import function, variable
 from derive.terms.domains import (
-    COUNTS,
     INFINITY,
     NATURALS,
-    POSITIVE,
-    PROBABILITY,
     REALS,
-    finite_set,
-    integers,
-    interval,
     maps,
-    values,
 )
-from derive.terms.models import MDP
-
-x, y, theta = variables("x y theta")
-u, p = variable("u", POSITIVE), variable("p", interval(0, 1, "[]"))
-q = variable("q", PROBABILITY)
-n, m, z = variable("n", NATURALS), variable("m", COUNTS), variable("z", integers(-2, 2))
-j, bit = variable("j", integers(0, n)), variable("c", values(0, 1))
-i = variable("i", NATURALS)
-points = finite_set("X", REALS)
-v, w = variables("v w", points)
-
-curve, sequence, weight = function("f", x), function("h", i), function("w", i, into=POSITIVE)
-table, grid = function("g", v), function("k", i, variable("l", NATURALS))
-mass, other_mass = distribution("P", v, depends=theta), distribution("Q", v)
-link, die = distribution("L", w, given=(v,)), distribution("D", variable("d", integers(0, 2)))
-X = random("X", points, mass)
-Y = random("Y", points, lambda value: link(value, X))
-draws = random("Z", points, mass, i)
-echoes = random("W", points, lambda value: link(value, draws[i]), i)
-coins = random("C", values(0, 1), lambda value: b.cases((b.Eq(value, 1), p), otherwise=1 - p), i)
-hidden = definition("H", x, body=x * theta + y)
-running = Definition("F", REALS, (i.data,))
-running.define(b.cases((i <= 0, x), otherwise=running(i - 1) * y + sequence(i)))
-
-mdp = MDP(theta=theta)
-rich = MDP(random_rewards=True)
-behaviour = distribution("b", mdp.a, given=(mdp.s,))
-critic = function("V", mdp.s)
+from pairs.vocabulary import (
+    X,
+    Y,
+    behaviour,
+    bit,
+    coins,
+    critic,
+    curve,
+    die,
+    draws,
+    echoes,
+    grid,
+    hidden,
+    j,
+    link,
+    m,
+    mass,
+    mdp,
+    n,
+    other_mass,
+    p,
+    points,
+    q,
+    rich,
+    running,
+    sequence,
+    table,
+    taken,
+    theta,
+    u,
+    v,
+    visited,
+    w,
+    weight,
+    x,
+    y,
+    z,
+)
 
 FACTS = (
     x > 0, x >= y, b.Eq(x, y), b.Ne(x, 0), n >= 1, b.Eq(n, m), j < n, abs(x) < 1, p > 0,
@@ -265,6 +268,9 @@ class Grower:
         body, given = inner.term(depth), self.evidence() if self.rng.random() < 0.45 else []
         swap = (mdp.pi, behaviour) if self.theme == "process" else (link, link)
         law = (swap,) if self.rng.random() < 0.2 else ()
+        if self.rng.random() < 0.15:
+            mean = b.E(inner._of_run() * inner.term(min(depth, 1)), *given, law=law)
+            return self.pick(mean, b.Gradient(mean, theta))
         if self.rng.random() < 0.12:
             return b.E(self._along_path() * body, *given, law=law)
         return self.pick(
@@ -272,6 +278,12 @@ class Grower:
             b.Cov(body, inner.leaf(), *given), b.Pr(inner.condition(), *given),
             b.PathSum(body * mass(X), mass(X)),
         )  # fmt: skip
+
+    def _of_run(self) -> Term:
+        """A function of a whole run of random variables, which no rule takes apart."""
+        k = variable("k", NATURALS)
+        body = replace(self, indices=(k,)).leaf()
+        return curve(b.Sum(body, k, self.pick(0, 1, self.index()), self.limit()))
 
     def _along_path(self) -> Term:
         k = variable("k", NATURALS)
@@ -286,10 +298,9 @@ class Grower:
         last_action = n - self.pick(0, 1, 1, 2)
         pins = [
             b.Eq(*(b.Sequence(row[k], k, self.pick(0, 0, 0, 1), last) for row in (family, path)))
-            for family, path, last in ((mdp.S, _states, n), (mdp.A, _actions, last_action))
+            for family, path, last in ((mdp.S, visited, n), (mdp.A, taken, last_action))
         ]
         return b.indicator(b.And(*pins))
 
 
-_states, _actions = function("s", i, into=mdp.states), function("a", i, into=mdp.actions)
 THEMES = ("scalar", "scalar", "calculus", "sums", "sums", "sets", "sets", "chance", "process")
