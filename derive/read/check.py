@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from derive.read.discourse import corroboration, declarations, trust
+from derive.read.discourse import corroboration, declarations, dialect, trust
 from derive.read.discourse.sentences import sections
 from derive.read.discourse.trials import Attempt, Trial, standing
 from derive.read.discourse.walk import Entry, Walk
@@ -25,6 +25,13 @@ def check_blocks(
     macros = Macros()
     found = sections(blocks, macros)
     whole = Usage.of(chain for section in found for chain in section.chains)
+    if letters := dialect.spelling(whole):
+        for section in found:
+            section.mentions = [
+                replace(mention, formula=dialect.respelled(mention.formula, letters))
+                for mention in section.mentions
+            ]
+        whole = Usage.of(chain for section in found for chain in section.chains)
     walk = Walk(macros, seed)
     for text in declarations:
         walk.declare(text, whole)
@@ -41,17 +48,24 @@ def check_blocks(
             results[run[1]] = replace(results[run[1]], same_mistake=True)
     is_wary = corroboration.is_partly_understood(results)
     for at, result in enumerate(with_fixes(entries, results, macros, seed, is_wary)):
-        is_doubted = is_wary and result.verdict == "refuted"
-        if is_doubted and not corroboration.is_slip(at, result, entries[at], runs):
-            doubt = Unclear(corroboration.MESSAGE, None, "claim")
-            result = _open(replace(result, counterexample=None, fix=None), doubt, entries[at], file)
-        yield result
+        entry, is_detour = entries[at], any(at in run for run in runs)
+        is_refuted = result.verdict == "refuted"
+        if is_refuted and (doubt := corroboration.missing(result, entry, is_wary, is_detour)):
+            result = _open(replace(result, counterexample=None, fix=None), doubt, entry, file)
+        yield _with_text(result, entry, letters)
+
+
+def _with_text(result: Result, entry: Entry, letters: dialect.Spelling) -> Result:
+    link = entry.link
+    written = dialect.as_written(Node("relation", link.sign.text, (link.left, link.right)), letters)
+    used = (theirs for theirs in letters if theirs in written.walk())
+    notes = (f"{show(theirs)} is shown as {show(letters[theirs])}" for theirs in used)
+    return replace(result, latex=show(written), reading=(*result.reading, *notes))
 
 
 def _result(entry: Entry, trials: list[Trial], file: str, seed: int) -> Result:
     link, outcome, trial = entry.link, entry.outcome, entry.outcome.trial
-    written = show(Node("relation", link.sign.text, (link.left, link.right)))
-    blank = Result("given", written, outcome.given or "", place=_place(entry, file, link.right))
+    blank = Result("given", "", outcome.given or "", place=_place(entry, file, link.right))
     if trial is None:
         return blank if outcome.obstacle is None else _open(blank, outcome.obstacle, entry, file)
     verdict = standing(trial, trials, seed) if trial.holds else "outvoted"
@@ -64,7 +78,7 @@ def _result(entry: Entry, trials: list[Trial], file: str, seed: int) -> Result:
         obstacle = trust.doubt(trial, link.setting)
     if obstacle is not None or attempt.result is None:
         return _open(blank, obstacle or Unclear("it could not be read"), entry, file)
-    return replace(attempt.result, latex=written, place=blank.place, reading=blank.reading)
+    return replace(attempt.result, place=blank.place, reading=blank.reading)
 
 
 def _open(blank: Result, obstacle: Unclear, entry: Entry, file: str) -> Result:

@@ -1,22 +1,28 @@
-"""In a document that is only partly understood, a counterexample needs a second witness.
+"""A counterexample needs a second witness where the text may assume more than could be read.
 
-Such a text leans on things that it does not state in a form we can read, so a step may fail only
-for want of them. It is still called wrong if it looks like a slip: it is plain arithmetic, or one
-small edit mends it, or its chain is back on course a few lines later.
+That is so throughout a document that is only partly understood. A step there is still called wrong
+if it looks like a slip: it is plain arithmetic, or mending a typo makes it hold, or its chain is
+back on course a few lines later.
 """
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
+from difflib import SequenceMatcher
 
+from derive.read.discourse import trust
 from derive.read.discourse.trials import try_readings
 from derive.read.discourse.walk import Entry
+from derive.read.meaning.trees import Unclear
 from derive.results import Result
 
 # A document is partly understood if this many of its claims, and this share, are undecided.
 MANY, SHARE = 3, 0.15
 DETOUR = 3
-MESSAGE = "it fails as we read it, but the text may assume more than it says"
+# A typo is at most so many tokens, in a step with so many parts that no edit mends it by luck.
+TYPO, SUBSTANTIAL = 2, 25
+_TOKEN = re.compile(r"\\[a-zA-Z]+|[^\s{}^\\,]")
 
 
 def is_partly_understood(results: list[Result]) -> bool:
@@ -46,8 +52,30 @@ def detours(entries: list[Entry], results: list[Result], seed: int) -> list[rang
     return found
 
 
-def is_slip(at: int, result: Result, entry: Entry, runs: list[range]) -> bool:
-    is_arithmetic = result.counterexample is not None and not result.counterexample.instance
-    is_mended = result.fix is not None and result.fix.replacement is not None
-    is_asked_for = "claim" in entry.link.setting.roles
-    return is_arithmetic or is_mended or is_asked_for or any(at in run for run in runs)
+def missing(result: Result, entry: Entry, is_wary: bool, is_detour: bool) -> Unclear | None:
+    """Why a refutation cannot stand, if it needs a second witness and has none."""
+    trial, setting = entry.outcome.trial, entry.link.setting
+    assert trial is not None and result.counterexample is not None
+    if is_detour or "claim" in setting.roles or _is_typo(result, entry):
+        return None
+    doubt = trust.reservation(trial, setting) if trial.failure else None
+    if doubt is None and is_wary and result.counterexample.instance:
+        doubt = Unclear(
+            "it fails as read, but the text may assume more than it says", None, "claim"
+        )
+    return doubt
+
+
+def _is_typo(result: Result, entry: Entry) -> bool:
+    """Whether a few tokens mend it. Turning a bound round, or striking a term out, mends much."""
+    fix = result.fix
+    if fix is None or fix.span is None or fix.replacement is None or result.place is None:
+        return False
+    start, end = fix.span.start, fix.span.end
+    if start == result.place.sign or start.line != end.line:
+        return False
+    line = entry.block.source.line(start.line)
+    old, new = map(_TOKEN.findall, (line[start.column - 1 : end.column - 1], fix.replacement))
+    edits = [op for op in SequenceMatcher(None, old, new, False).get_opcodes() if op[0] != "equal"]
+    size = sum(1 for side in (entry.link.left, entry.link.right) for _ in side.walk())
+    return sum(max(b - a, d - c) for _, a, b, c, d in edits) <= TYPO and size >= SUBSTANTIAL

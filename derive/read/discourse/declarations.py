@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from derive.read.discourse.cues import KINDS
 from derive.read.discourse.sentences import Mention, Section
+from derive.read.discourse.words import KINDS
 from derive.read.document import Block, Source
 from derive.read.parse import Macros, parse
 

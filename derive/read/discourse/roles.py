@@ -9,7 +9,7 @@ from derive.read.discourse.trials import Trial, try_readings
 from derive.read.discourse.trust import Setting
 from derive.read.meaning import information
 from derive.read.meaning.context import Context
-from derive.read.meaning.definitions import same_object
+from derive.read.meaning.definitions import EXAMPLE_LETTERS, same_object
 from derive.read.meaning.mdp import DELAY
 from derive.read.meaning.names import MAIN, TAU, THETA, Name, is_reference
 from derive.read.meaning.process import CRITIC
@@ -24,6 +24,7 @@ from derive.read.meaning.trees import (
     is_constant,
     letter,
     name_node,
+    scientific,
     scripts,
 )
 from derive.read.meaning.usage import Usage
@@ -123,7 +124,9 @@ def _confirmed(name: Name, link: Link, trial: Trial) -> Context:
         answers = {
             question.text: answer for question, answer in asked.items() if question.text == DELAY
         }
-    is_pinned = name.policy is not None or name.base == "G"
+    # Only the first such equation counts, or a slip in a later one could change the meaning.
+    is_pinned = (name.policy or name.base == "G") and not context.is_a(name.label, "confirmed")
+    context = context.with_kind([name.label], "confirmed")
     return replace(context, settled={**context.settled, **answers}) if is_pinned else context
 
 
@@ -178,9 +181,11 @@ def _failing(link: Link, name: Name | None, trial: Trial) -> Outcome | None:
 def _unsettled(link: Link, name: Name | None, trial: Trial) -> Outcome:
     """A lone relation that is neither confirmed nor refuted may be what later steps rest on."""
     context = trial.claim.context
-    is_undecided = trial.failure is None or trust.doubt(trial, link.setting) is not None
-    if name is not None and trial.claim.relation == "=" and _may_redefine(name, link, context):
-        context = assumptions.define(context, name, link.right)
+    is_undecided = trial.failure is None or any(
+        hesitation(trial, link.setting) for hesitation in (trust.doubt, trust.reservation)
+    )
+    if name is not None and trial.claim.relation == "=" and _may_redefine(name, link, trial):
+        context = assumptions.define(context, name, link.right).with_kind([name.label], "unsure")
         obstacle = Unclear(
             f"it differs from the earlier {name.label}, which it may replace", None, "claim"
         )
@@ -190,8 +195,9 @@ def _unsettled(link: Link, name: Name | None, trial: Trial) -> Outcome:
     return Outcome(context, trial=trial)
 
 
-def _may_redefine(name: Name, link: Link, context: Context) -> bool:
-    """Only what the text has called a definition binds the name for good."""
+def _may_redefine(name: Name, link: Link, trial: Trial) -> bool:
+    """A name is bound for good if the text calls it defined, or has only just introduced it."""
+    context = trial.claim.context
     clauses = [c for c in context.definitions.get(name.label, ()) if same_object(c.name, name)]
     is_general = all(map(is_reference, (*name.indices, *name.args))) and name.operands == (
         clauses[-1].name.operands if clauses else ()
@@ -199,7 +205,10 @@ def _may_redefine(name: Name, link: Link, context: Context) -> bool:
     is_worked_out = link.setting.is_chained or any(
         letter(part) == name.base for part in link.right.walk()
     )
-    return bool(clauses) and not clauses[-1].is_explicit and is_general and not is_worked_out
+    if not clauses or clauses[-1].is_explicit or not is_general or is_worked_out:
+        return False
+    is_fresh = context.paragraph - clauses[-1].paragraph < 2 and name.base not in EXAMPLE_LETTERS
+    return not (is_fresh and _is_understood(trial) and not context.is_a(name.label, "redefined"))
 
 
 def _with_unsettled(context: Context, link: Link) -> Context:
@@ -209,7 +218,8 @@ def _with_unsettled(context: Context, link: Link) -> Context:
 
 def _is_number(node: Node) -> bool:
     node = bare(node)
-    return bare(node.children[0] if node.kind == "signed" else node).kind == "number"
+    node = bare(node.children[0] if node.kind == "signed" else node)
+    return node.kind == "number" or bool(scientific(node))
 
 
 def _sides(trial: Trial) -> tuple[Term, Term] | None:
@@ -328,6 +338,7 @@ def _is_estimate(link: Link, name: Name | None, trial: Trial) -> bool:
     if is_average and is_mean and not is_summed and letter(scripts(rest[0])[2]) not in ("T", "H"):
         return True
     is_value = name is not None and name.base in _VALUE_LETTERS and trial.claim.usage.is_rl
+    is_value &= any(letter(part) in ("r", "R", "G", "U") for part in link.right.walk())
     is_sampled = sides is not None and bool(sides[1].randoms) and (is_value or not sides[0].randoms)
     return is_sampled and (is_value or is_mean or "estimate" in link.setting.roles)
 
@@ -420,7 +431,7 @@ def _defines(link: Link, name: Name, trial: Trial) -> bool:
     is_over_time = any(
         part.kind == "dots" or letter(part) in ("t", "h", "k", TAU) for part in link.right.walk()
     )
-    is_standard = name.policy is not None and not is_said and not is_over_time
+    is_standard = name.policy is not None and not is_over_time
     is_derived = name.base in _VALUE_LETTERS and (
         bool(others) or is_standard and _is_understood(trial)
     )
@@ -454,6 +465,8 @@ def _is_density(name: Name, link: Link) -> bool:
 
 def _definition(link: Link, name: Name, context: Context, usage: Usage) -> Outcome:
     if "solve" in link.setting.roles or (context.is_solving and name.is_plain):
+        is_solution = "*" in name.tags or name.base.startswith("\\hat")
+        context = assumptions.define(context, name, link.right) if is_solution else context
         return Outcome(context, given="an equation being solved")
     if (
         name.indices
@@ -464,7 +477,7 @@ def _definition(link: Link, name: Name, context: Context, usage: Usage) -> Outco
         context = assumptions.assume(context, link.left, "=", link.right, usage)
         return Outcome(_with_unsettled(context, link), "a recurrence")
     times = [*name.indices, *(scripts(arg)[1] for arg in name.args)]
-    is_at_outcome = any(letter(time) in ("T", "H") for time in times)
+    is_at_outcome = any(letter(part) in ("T", "H") for time in times for part in time.walk())
     is_at_outcome |= usage.is_rl and name.policy is not None and bool(name.indices)
     if is_at_outcome and is_constant(link.right):
         return Outcome(

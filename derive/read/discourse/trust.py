@@ -8,9 +8,9 @@ from derive.evaluate import Evaluator, Evidence, Instance
 from derive.evaluate.compare import printed_decimal
 from derive.read.discourse.trials import Attempt, Trial
 from derive.read.meaning.context import Context
-from derive.read.meaning.trees import Unclear
+from derive.read.meaning.trees import Unclear, factors, letter
 from derive.read.syntax import Node
-from derive.terms import Definition, Function, Random, Step, Symbol, Term, as_term
+from derive.terms import Definition, Function, Random, Step, Symbol, Term, Variable, as_term
 from derive.terms.build import Eq
 from derive.terms.term import AVERAGES, BINDERS
 
@@ -58,11 +58,8 @@ def doubt(trial: Trial, setting: Setting) -> Unclear | None:
     if not step.exact and _is_rounded(step, attempt):
         return Unclear("it holds only roughly, perhaps because a decimal in it was rounded")
     assert attempt.result is not None and attempt.result.counterexample is not None
-    if not attempt.result.counterexample.instance and not reader.findings.all("distant"):
+    if not attempt.result.counterexample.instance:
         return None
-    if (special := _special(step, reader.context)) is not None:
-        message = f"the text says more about {special} than could be used"
-        return Unclear(message, None, f"{special} arbitrary")
     if (example := _example(step, setting)) is not None:
         return Unclear(
             f"it fails for an arbitrary {example}, but may be about a particular one", None, "claim"
@@ -70,19 +67,29 @@ def doubt(trial: Trial, setting: Setting) -> Unclear | None:
     for label, variable in reader.findings.all("guessed"):
         message = f"nothing says how {label} depends on {variable}"
         return Unclear(message, None, f"{label} depends on {variable}")
-    for label in reader.findings.all("distant"):
-        return Unclear(
-            f"it fails if {label} is still as an earlier section defined it", None, "claim"
-        )
-    if (relation := _unsettled(trial, attempt)) is not None:
-        return Unclear(
-            "an earlier relation, which may be an assumption, bears on it", relation, "claim"
-        )
-    if reader.context.is_a("something", "independent", "iid", "centred") and reader.findings.all(
-        "random"
-    ):
-        return Unclear("the text states a property without naming the variables", None, "claim")
     return _unconstrained(attempt, step, setting)
+
+
+def reservation(trial: Trial, setting: Setting) -> Unclear | None:
+    """Why the text might rule the counterexample out. Then it counts only with a second witness."""
+    attempt = trial.failure
+    assert attempt is not None and attempt.reading.step is not None
+    step, reader = attempt.reading.step, attempt.reading.reader
+    if "claim" in setting.roles:
+        return None
+    for label in reader.findings.all("distant"):
+        message = f"it fails if {label} is still as it was defined earlier"
+        return Unclear(message, None, "claim")
+    if (special := _special(step, reader.context)) is not None:
+        message = f"the text says more about {special} than could be used"
+        return Unclear(message, None, f"{special} arbitrary")
+    if (relation := _unsettled(trial, attempt)) is not None:
+        message = "an earlier relation, which may be an assumption, bears on it"
+        return Unclear(message, relation, "claim")
+    is_said = reader.context.is_a("something", "independent", "iid")
+    if is_said and reader.findings.all("random"):
+        return Unclear("the text states a property without naming the variables", None, "claim")
+    return None
 
 
 def _is_rounded(step: Step, attempt: Attempt) -> bool:
@@ -104,9 +111,10 @@ def _is_rounded(step: Step, attempt: Attempt) -> bool:
 def _special(step: Step, context: Context) -> str | None:
     """A symbol that the step takes to be arbitrary, though words such as "convex" restrict it."""
     for symbol in sorted(step.left.free | step.right.free, key=repr):
-        is_restricted = context.is_a(symbol.name, "special") or (
-            context.is_a(symbol.name, "centred") and not isinstance(symbol, Random | Definition)
+        is_restricted = context.is_a(symbol.name, "particular") or (
+            not isinstance(symbol, Variable) and context.is_a(symbol.name, "special")
         )
+        is_restricted |= isinstance(symbol, Function) and context.is_a(symbol.name, "centred")
         is_free = not isinstance(symbol, Definition) and symbol.name not in context.laws
         if is_restricted and is_free and not context.is_a(symbol.name, "arbitrary"):
             return symbol.name
@@ -133,9 +141,11 @@ def _example(step: Step, setting: Setting) -> str | None:
 
 def _unsettled(trial: Trial, attempt: Attempt) -> Node | None:
     letters = set(attempt.reading.reader.findings.all("mentions"))
+    unknown = {name.base for name in attempt.reading.reader.unexplained.values()}
     for relation in reversed(trial.claim.context.unsettled):
         own = {part.text for part in relation.walk() if part.kind == "name"}
-        if own and own <= letters | {"\\sum", "E", "P", "\\mathbb{E}"}:
+        subject = letter(relation.children[0]) if len(factors(relation.children[0])) == 1 else ""
+        if subject in unknown or (own and own <= letters | {"\\sum", "E", "P", "\\mathbb{E}"}):
             return relation
     return None
 
@@ -176,8 +186,12 @@ def _unconstrained(attempt: Attempt, step: Step, setting: Setting) -> Unclear | 
     is_lopsided |= not setting.is_chained and _shares_little(step)
     is_aside = not setting.is_prominent and not setting.is_chained
     is_aside &= step.left.free != step.right.free or step.relation != "="
+    is_stationary = (
+        is_zeroed and not setting.is_chained and any(part.op == "diff" for part in step.left.walk())
+    )
     if (
         is_aside
+        or is_stationary
         or (is_lopsided and is_computed)
         or ((is_lopsided or is_zeroed) and _is_solvable(step))
     ):

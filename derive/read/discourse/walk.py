@@ -10,6 +10,7 @@ from derive.read.discourse import assumptions, cues, declarations
 from derive.read.discourse.roles import Link, Outcome, settle
 from derive.read.discourse.sentences import MARK, Mention, Section, Sentence
 from derive.read.discourse.trust import Setting
+from derive.read.discourse.words import CONCLUDES, QUALIFIES, ROLES, roles_of
 from derive.read.document import Block
 from derive.read.meaning.context import Context
 from derive.read.meaning.trees import EMPTY, Unclear, bare, items
@@ -17,12 +18,6 @@ from derive.read.meaning.usage import Usage
 from derive.read.parse import Macros
 from derive.read.syntax import Chain, Node
 
-_QUALIFIES = re.compile(
-    r"\b(?:where|with|for|if|when(?:ever)?|given|provided|here)\b|其中|式中", re.I
-)
-_CONCLUDES = re.compile(
-    r"\b(?:then|so|thus|hence|therefore|gives?|get|have|obtain|yields?|follows)\b|则|那么", re.I
-)
 _EQUALS = Node("relation", "=")
 _LEADS = {"where": "define", "with": "define", "s.t.": "solve", "if": "assume", "for": "assume"}
 
@@ -104,7 +99,7 @@ class Walk:
             for chain in mentions[int(marks[at][1])].formula.chains
             if chain.signs and all(sign.text in assumptions.ORDERS for sign in chain.signs)
         )
-        overall = cues.roles(text) & {"universal", "exact"}
+        overall = roles_of(text) & {"universal", "exact"}
         for at in sorted(range(len(marks)), key=lambda at: at not in early):
             number = int(marks[at][1])
             mention = mentions[number]
@@ -116,7 +111,7 @@ class Walk:
                 if text[: marks[at].start()].strip()
                 else before
             )
-            roles = overall | cues.roles(words) | ({"assume"} if at in early else set())
+            roles = overall | roles_of(words) | ({"assume"} if at in early else set())
             is_prominent = mention.block.kind == "display" or not sentence.has_words
             yield from self._formula(mention, number, frozenset(roles), is_prominent, guards, usage)
 
@@ -221,9 +216,7 @@ def _qualifiers(mentions: list[Mention], gaps: list[str]) -> set[int]:
     has_relation = is_open = False
     for at, (mention, gap) in enumerate(zip(mentions, gaps, strict=True)):
         is_open = (
-            has_relation
-            and (is_open or bool(_QUALIFIES.search(gap)))
-            and not _CONCLUDES.search(gap)
+            has_relation and (is_open or bool(QUALIFIES.search(gap))) and not CONCLUDES.search(gap)
         )
         if mention.block.kind == "display":
             is_open = False
@@ -242,7 +235,7 @@ def _lead_in(text: str, mentions: list[Mention]) -> str:
     if displays and not any(character.isalpha() for character in text[start:].replace("and", "")):
         return _lead_in(text[: displays[-1].start()], mentions)
     text = text[start:]
-    kept = " ".join(cue[0] for cue in cues.ROLES["solve"].finditer(text))
+    kept = " ".join(cue[0] for cue in ROLES["solve"].finditer(text))
     clauses = re.split(r"[,;，](?!\s*(?:and\b|\ue000\d+\ue001\s*(?:,|and\b)|$))", text)
     last = clauses[-1] if len(clauses) == 1 or text.rstrip()[-1:] not in ",，" else ""
-    return kept + " " + _CONCLUDES.split(last)[-1]
+    return kept + " " + CONCLUDES.split(last)[-1]

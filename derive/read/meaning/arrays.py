@@ -116,9 +116,7 @@ def determinant(matrix: Array) -> Term:
     return Term("det", (_as_table(matrix),))
 
 
-def trace(matrix: Value) -> Term:
-    if not isinstance(matrix, Array):
-        return matrix
+def trace(matrix: Array) -> Term:
     if not matrix.is_matrix:
         raise Unclear("a vector has no trace")
     return total(matrix.domains[0], lambda k: matrix.entry(k, k))

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from derive.read.meaning import conditions, products, variables
 from derive.read.meaning.arrays import Value, each
-from derive.read.meaning.names import PI, TAU, WEIGHTS, Name, is_reference
+from derive.read.meaning.findings import GUESSED, KNOWN
+from derive.read.meaning.names import PI, TAU, WEIGHTS, Name, is_lone_sign, is_reference
 from derive.read.meaning.stream import Stream
 from derive.read.meaning.trees import (
     EMPTY,
@@ -190,7 +191,7 @@ def bind(
     if over.within is not None and bare(over.within).text == "{}":
         domain = values(*map(reader.number, items(bare(over.within).children[0])))
         if not domain.free:
-            reader.findings.offer(name.key, domain, variables.KNOWN)
+            reader.findings.offer(name.key, domain, KNOWN)
         variable = variables.variable(reader, name)
         return variable, domain, {name.key: variable}
     if name.base in ("t", "h") and reader.usage.is_rl and op in ("sum", "prod"):
@@ -198,13 +199,14 @@ def bind(
     if over.within is not None:
         _note_set(reader, name, over.within)
     reader.process.claim_sort(name, is_bound=True)
-    reader.findings.offer(name.key, variables.letter_set(reader, name.base), variables.GUESSED)
+    reader.findings.offer(name.key, variables.letter_set(reader, name.base), GUESSED)
     variable = variables.variable(reader, name)
     if variable.data.domain == finite_set("I"):
         reader.findings.note("unsized", name.key)
     sort = reader.findings.sort(name.key)
     domain = variable.data.domain if sort is None else variables.domain_of(reader, sort)
-    if op in ("max", "min") and not reader.usage.is_rl and name.base not in "ijk":
+    is_finite_by_custom = name.base in ("sabuvijk" if reader.usage.is_rl else "ijk")
+    if op not in ("sum", "prod") and not is_finite_by_custom:
         reader.doubt(f"{name.key} is taken to range over a finite set", name.node)
     return variable, domain, {name.key: variable, "node " + name.key: name.node}
 
@@ -214,7 +216,7 @@ def _note_set(reader: Reader, name: Name, within: Node) -> None:
     if head(first) == "\\mathbb{R}" or bare(within).kind == "group":
         raise Unclear("an operator over real numbers cannot be computed", within)
     if (named := reader.process.named_set(first)) is not None and reader.usage.is_rl:
-        reader.findings.offer(name.key, named, variables.KNOWN)
+        reader.findings.offer(name.key, named, KNOWN)
         return
     reader.findings.link(name.key, "set " + show(within))
     reader.findings.note("sets " + name.base, within)
@@ -334,7 +336,7 @@ def _limit(reader: Reader, sub: Node, body: list[Node]) -> Value:
         raise Unclear("this limit does not say what tends to what", sub)
     name, point = reader.name(sub.children[0]), bare(sub.children[1])
     base, _, sup = scripts(point)
-    side = sup.text if sup.kind == "signed" and sup.children in ((), (EMPTY,)) else ""
+    side = sup.text if is_lone_sign(sup) else ""
     target = reader.number(base if side else point)
     variable = variables.variable(reader, name)
     with reader.binding({name.key: variable}):

@@ -10,6 +10,8 @@ from derive.read.syntax import Node
 
 # Only so many assumptions are kept, so that a step's cost does not grow with the document.
 MAX_FACTS = 24
+# Kinds that do not say what sort of thing a symbol is.
+_UNINFORMATIVE = frozenset({"redefined", "unsure", "confirmed", "special", "particular"})
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ class Context:
 
     def knows(self, label: str) -> bool:
         return (
-            bool(self.kinds.get(label, frozenset()) - {"redefined", "special"})
+            bool(self.kinds.get(label, frozenset()) - _UNINFORMATIVE)
             or label in self.ranges
             or label in self.laws
         )

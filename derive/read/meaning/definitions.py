@@ -13,6 +13,7 @@ from derive.read.meaning.trees import (
     Unclear,
     bare,
     head,
+    is_capital,
     letter,
     mentions,
     name_node,
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 
 # One letter for many densities: p(x) says nothing about p(y).
 OVERLOADED = frozenset({"p", "P", "q", "Pr", "\\mathbb{P}"})
-_EXAMPLE_LETTERS = frozenset("fgpqxyzXYZ") | {"\\mu", THETA}
+EXAMPLE_LETTERS = frozenset("fgpqxyzXYZ") | {"\\mu", THETA}
 _RL_LETTERS = frozenset("rRPVvQASGd") | {PI, "\\tau", "\\gamma"}
 EARLIER = "definitions from earlier sections"
 VALUES = "numbers given to variables"
@@ -83,7 +84,7 @@ def _applies(reader: Reader, clause: Clause, name: Name) -> bool:
     if len(own.indices) != len(name.indices) or (name.args and len(own.args) != len(name.args)):
         return False
     standard = _RL_LETTERS if reader.usage.is_rl else frozenset()
-    is_example = own.base in _EXAMPLE_LETTERS | standard or (own.is_plain and len(own.label) == 1)
+    is_example = own.base in EXAMPLE_LETTERS | standard or (own.is_plain and len(own.label) == 1)
     answer = reader.choose(EARLIER, "apart from examples", "not used", "all used", local=True)
     return answer == "all used" or (answer != "not used" and not is_example)
 
@@ -116,7 +117,8 @@ def defined(reader: Reader, name: Name, clauses: list[Clause]) -> Value:
     with reader.setting("aliases", aliases):
         symbol, shape = reader.once(key, lambda: _define(reader, key, holder, clauses))
     is_distant = clauses[-1].section != reader.context.section and not clauses[-1].is_declared
-    if is_distant and (reader.context.is_a(name.label, "redefined") or not clauses[-1].is_explicit):
+    is_distant &= reader.context.is_a(name.label, "redefined") or not clauses[-1].is_explicit
+    if is_distant or reader.context.is_a(name.label, "unsure"):
         reader.findings.note("distant", name.label)
 
     def entry(*at: Term) -> Term:
@@ -174,12 +176,21 @@ def _define(
             reader.findings.link((holder, at), params[at].name)
     template = show(_generic(last)) if slots else ""
     symbol = Definition(last.label, params=tuple(params), latex=template)
-    reader.keep(key, (symbol, None))
+    # A sequence of vectors must have its shape before its recursion is read.
+    shape = _shape_of_sequence(reader, clauses[-1])
+    entry = [arrays.index(domain) for domain in shape.domains] if shape else []
+    symbol.params += tuple(index.data for index in entry)
+    reader.keep(key, (symbol, shape))
     try:
         branches = [_branch(reader, clause, params) for clause in clauses]
     except Unclear:
         reader.forget(key)
         raise
+    if shape is not None:
+        symbol.latex, params = "", list(symbol.params)
+        branches = [
+            (tests, b.entry(*entry) if isinstance(b, Array) else b) for tests, b in branches
+        ]
     if any(isinstance(body, Array) for _, body in branches):
         return _define_array(symbol, branches[-1][1])
     special = [(And(*tests), arrays.scalar(body)) for tests, body in branches if tests]
@@ -196,7 +207,16 @@ def _define(
     if symbol.is_recursive and not special:
         reader.forget(key)
         raise Unclear("it refers to itself")
-    return symbol, None
+    return symbol, shape
+
+
+def _shape_of_sequence(reader: Reader, clause: Clause) -> Array | None:
+    own = clause.name
+    uses = (reader.name(part) for part in clause.body.walk() if letter(part) == own.base)
+    earlier = [use for use in uses if use.label == own.label and use.indices and own.indices]
+    if is_capital(own.base) or not any(variables.is_array(reader, use) for use in earlier):
+        return None
+    return Array(variables.dimension(reader), None, lambda i: i)
 
 
 def _recursion_ends(reader: Reader, name: Name, params: list[Variable], has_start: bool) -> Term:
@@ -232,8 +252,9 @@ def _define_array(symbol: Definition, body: Value) -> tuple[Definition, Array]:
 def _elsewhere(reader: Reader, name: Name, params: list[Variable]) -> Term:
     """The value where no clause applies."""
     nodes = [name_node(f"#{at}") for at in range(len(params))]
-    count = len(name.indices)
-    blank = replace(name, indices=(*nodes[:count],), args=(*nodes[count:],), tags=(*name.tags, "?"))
+    count = len(params) - len(name.args)
+    blank = replace(name, indices=(*nodes[:count],), args=(*nodes[count:],), bold=False)
+    blank = replace(blank, tags=(*name.tags, "?"))
     with reader.binding({node.text: param() for node, param in zip(nodes, params, strict=True)}):
         return arrays.scalar(variables.arbitrary(reader, blank))
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from derive.read.meaning import arrays, products, references, variables
 from derive.read.meaning.arrays import Array, Value, each
+from derive.read.meaning.findings import KNOWN
 from derive.read.meaning.names import THETA, Name, is_reference, is_transpose
 from derive.read.meaning.stream import Stream
 from derive.read.meaning.trees import (
@@ -38,7 +39,7 @@ def is_derivative(node: Node) -> bool:
         return False
     top, bottom = map(factors, node.children)
     is_marked = all(head(side[0]) in _D and scripts(side[0])[1] == EMPTY for side in (top, bottom))
-    return is_marked and len(bottom) > 1 and is_reference(bottom[1])
+    return is_marked and len(bottom) > 1 and (is_reference(bottom[1]) or head(bottom[0]) != "d")
 
 
 def is_bare(node: Node) -> bool:
@@ -56,7 +57,7 @@ def read(reader: Reader, node: Node, stream: Stream) -> Value | None:
     reader.findings.note("derivative")
     if node.kind == "fraction":
         top, bottom = map(factors, node.children)
-        targets = _targets(bottom)
+        targets = _targets(bottom, is_first_order=scripts(top[0])[2] == EMPTY)
         if len(top) > 1:
             return _leibniz(reader, top[1:], targets, stream)
     else:
@@ -82,7 +83,7 @@ def _order(sup: Node) -> int:
     return 1 if sup == EMPTY else int(sup.text)
 
 
-def _targets(bottom: list[Node]) -> list[Node]:
+def _targets(bottom: list[Node], is_first_order: bool) -> list[Node]:
     """The variables of `∂x ∂y` or `dx^2`."""
     groups: list[list[Node]] = []
     for node in bottom:
@@ -93,7 +94,7 @@ def _targets(bottom: list[Node]) -> list[Node]:
     found = []
     for first, *rest in filter(None, groups):
         base, sub, sup = scripts(first)
-        if sup.kind == "number" and not rest:
+        if sup.kind == "number" and not rest and not is_first_order:
             found += [base if sub == EMPTY else Node("script", "", (base, sub, EMPTY))] * _order(
                 sup
             )
@@ -185,9 +186,15 @@ def _jacobian(reader: Reader, operand: Array, target: Array, node: Node) -> Arra
 
 def _gradient(reader: Reader, body: Term, target: Term, node: Node) -> Term:
     if target.op != "sym":
-        raise Unclear("a derivative by this expression is not supported", node)
+        inner = {
+            part for part in target.walk() if part.op == "sym" and part.data.domain.op == "interval"
+        }
+        if len(inner) != 1:
+            raise Unclear("a derivative by this expression is not supported", node)
+        variable = inner.pop()
+        return _gradient(reader, body, variable, node) / Gradient(target, variable)
     if target.data.domain.op in ("set", "range", "values") and not target.args:
-        reader.findings.offer(target.data.name, variables.REALS, variables.KNOWN + 1)
+        reader.findings.offer(target.data.name, variables.REALS, KNOWN + 1)
     unknown = [
         name
         for s, name in reader.unexplained.items()

@@ -9,8 +9,17 @@ from typing import TYPE_CHECKING
 from derive.read.meaning.trees import Unclear, factors, head, inside, items, split_given
 from derive.read.syntax import Node
 from derive.terms import Term
-from derive.terms.build import PI, Eq, binomial, cases, exp, factorial, sqrt
-from derive.terms.domains import COUNTS, NATURALS, POSITIVE, REALS, integers, interval, values
+from derive.terms.build import PI, Eq, binomial, cases, exp, factorial, function, sqrt
+from derive.terms.domains import (
+    COUNTS,
+    NATURALS,
+    POSITIVE,
+    PROBABILITY,
+    REALS,
+    integers,
+    interval,
+    values,
+)
 
 if TYPE_CHECKING:
     from derive.read.meaning.reader import Reader
@@ -26,6 +35,7 @@ def _normal(mean: Term, variance: Term) -> Law:
     return Law(REALS, lambda x: exp(-((x - mean) ** 2) / (2 * variance)) / sqrt(2 * PI * variance))
 
 
+_gamma = function("gamma")
 _LAWS: dict[str, Callable[..., Law]] = {
     "normal": _normal,
     "bernoulli": lambda p: Law(values(0, 1), lambda x: cases((Eq(x, 1), p), otherwise=1 - p)),
@@ -35,6 +45,11 @@ _LAWS: dict[str, Callable[..., Law]] = {
     "poisson": lambda rate: Law(NATURALS, lambda k: rate**k * exp(-rate) / factorial(k)),
     "geometric": lambda p: Law(COUNTS, lambda k: p * (1 - p) ** (k - 1)),
     "exponential": lambda rate: Law(POSITIVE, lambda x: rate * exp(-rate * x)),
+    "beta": lambda a, b: Law(
+        PROBABILITY,
+        lambda x: x ** (a - 1) * (1 - x) ** (b - 1) * _gamma(a + b) / (_gamma(a) * _gamma(b)),
+    ),
+    "laplace": lambda mean, b: Law(REALS, lambda x: exp(-abs(x - mean) / b) / (2 * b)),
     "uniform": lambda low, high: Law(interval(low, high), lambda _: 1 / (high - low)),
 }
 _LETTERS = {
@@ -61,8 +76,12 @@ def law(reader: Reader, name: str, nodes: list[Node]) -> Law:
     is_unmarked = name == "normal" and parameters[1].op not in ("pow", "num")
     if is_unmarked and reader.choose("a normal's second parameter", "variance", "width") == "width":
         parameters[1] **= 2
-    if name in ("uniform", "geometric", "exponential"):
-        reader.notes[f"the {name} distribution has its usual support and parameters"] = None
+    if name == "geometric" and reader.choose("a geometric variable starts at", "1", "0") == "0":
+        return Law(NATURALS, lambda k: parameters[0] * (1 - parameters[0]) ** k)
+    if name == "exponential" and reader.choose("an exponential has a", "rate", "mean") == "mean":
+        parameters[0] **= -1
+    if name == "uniform":
+        reader.notes["the uniform distribution is continuous"] = None
     return _LAWS[name](*parameters)
 
 

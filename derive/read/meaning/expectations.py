@@ -17,6 +17,7 @@ from derive.read.meaning import (
 )
 from derive.read.meaning.arrays import Value, each, scalar
 from derive.read.meaning.distributions import Law
+from derive.read.meaning.findings import GUESSED
 from derive.read.meaning.names import MAIN, MOMENTS, PI, TAU, THETA, Name, is_reference, kind
 from derive.read.meaning.stream import Stream
 from derive.read.meaning.trees import (
@@ -253,12 +254,16 @@ def _means(reader: Reader, draw: Draw, bound: dict[str, object]) -> list[Callabl
         raise Unclear("what this expectation draws is not understood", draw.variables[0])
     first = factors(draw.law)[0] if draw.law is not None else None
     is_kernel = reader.usage.is_rl and (first is None or histories.is_kernel(first))
-    if is_kernel and len(draw.variables) > 1 and all(letter(v) in "sa" for v in draw.variables):
+    are_copies = len(set(map(letter, draw.variables))) == 1
+    is_kernel &= all(letter(node) in "sa" for node in draw.variables)
+    if len(draw.variables) > 1 and (is_kernel or are_copies):
         wrappers = []
         for node in draw.variables:
             with reader.binding(bound):
                 wrappers += _means(
-                    reader, Draw((node,), None if letter(node) == "s" else draw.law), bound
+                    reader,
+                    Draw((node,), None if letter(node) == "s" and not are_copies else draw.law),
+                    bound,
                 )
         return wrappers
     names = [reader.name(node) for node in draw.variables]
@@ -270,6 +275,9 @@ def _means(reader: Reader, draw: Draw, bound: dict[str, object]) -> list[Callabl
         density = law.density(xs[0]) if law else _density(reader, draw.variables, draw.law)
 
     def mean(term: Term) -> Term:
+        is_timed = any(repr(part) == "t" for part in term.walk() if part.op == "sym")
+        if names[0].base == TAU and is_timed and xs[0].data not in term.free:
+            raise Unclear("nothing says how this depends on the trajectory")
         term = Term("mean", (xs[-1], law.domain if law else xs[-1].data.domain, term, density))
         for x in reversed(xs[:-1]):
             term = Term("sum", (x, x.data.domain, term))
@@ -281,7 +289,7 @@ def _means(reader: Reader, draw: Draw, bound: dict[str, object]) -> list[Callabl
 def _drawn_variable(reader: Reader, name: Name, law: Law | None) -> Term:
     if law is None:
         reader.process.claim_sort(name, is_bound=True)
-        reader.findings.offer(name.key, variables.letter_set(reader, name.base), variables.GUESSED)
+        reader.findings.offer(name.key, variables.letter_set(reader, name.base), GUESSED)
     x = variables.variable(reader, name)
     if law is None and x.data.domain.op == "interval":
         reader.findings.note("continuous", name.key)

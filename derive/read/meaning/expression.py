@@ -7,7 +7,17 @@ from typing import TYPE_CHECKING
 
 from derive.read.meaning import arrays, binders, conditions, derivatives, ellipsis, products, scope
 from derive.read.meaning.arrays import Array, Value, each
-from derive.read.meaning.trees import EMPTY, Unclear, bare, factors, head, items, name_node, product
+from derive.read.meaning.trees import (
+    EMPTY,
+    Unclear,
+    bare,
+    factors,
+    head,
+    items,
+    name_node,
+    product,
+    scientific,
+)
 from derive.read.syntax import Node
 from derive.terms import Term, as_term
 from derive.terms.build import Eq, binomial, cases, factorial, function, sqrt
@@ -48,8 +58,7 @@ def read(reader: Reader, node: Node) -> Value:
         case Node("factorial", _, (base,)):
             return factorial(reader.integer(base))
         case Node("root", _, (radicand, degree)):
-            root = sqrt if degree == EMPTY else lambda x: x ** (1 / reader.number(degree))
-            return each(root, reader.read(radicand))
+            return each(functools.partial(_root, reader, degree), reader.read(radicand))
         case Node("group", brackets, (content,)):
             return _group(reader, brackets, content)
         case Node("cases", _, rows):
@@ -61,9 +70,19 @@ def read(reader: Reader, node: Node) -> Value:
             return reader.read(labelled)
         case Node("unreadable", cause):
             raise Unclear(cause)
+        case Node("product") if (digits := scientific(node)) and not reader.is_counting:
+            return Term("decimal", (), digits)
         case Node("product" | "name" | "word" | "script" | "prime" | "fraction"):
             return products.product(reader, factors(node))
     raise Unclear(_NOT_A_NUMBER.get(node.kind, "this notation is not understood"))
+
+
+def _root(reader: Reader, degree: Node, x: Term) -> Term:
+    if degree == EMPTY:
+        return sqrt(x)
+    exponent = 1 / reader.number(degree)
+    is_odd = degree.text.isdigit() and degree.text[-1] in "13579"
+    return function("sign")(x) * abs(x) ** exponent if is_odd else x**exponent
 
 
 def _sum(reader: Reader, terms: list[Node]) -> Value:

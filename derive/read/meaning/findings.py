@@ -13,6 +13,8 @@ from derive.terms import Term
 Sort = Term | tuple[Node, Node]
 # A variable's key, or a function's label with the position of an argument.
 Holder = str | tuple[str, int]
+# How firmly a sort is offered: a guess from the letter, the range of a sum, a known set.
+GUESSED, SUMMED, KNOWN = 1, 2, 3
 
 
 @dataclass
@@ -60,12 +62,9 @@ class Findings:
         for strength in sorted({strength for strength, _ in self._offers.values()}, reverse=True):
             level = {h: sort for h, (s, sort) in self._offers.items() if s == strength}
             pending = [holder for holder in level if holder not in self.sorts]
-            self.sorts |= {holder: level[holder] for holder in pending}
-            for holder in pending:
-                for other in self._links[holder]:
-                    if other not in self.sorts:
-                        self.sorts[other] = self.sorts[holder]
-                        pending.append(other)
+            # Linked letters share the first guess, but each keeps a sort that the text gives it.
+            for sources in [[h] for h in pending] if strength == GUESSED else [pending]:
+                self._spread({holder: level[holder] for holder in sources})
         asked, guesses, self._asked, self._guesses = self._asked, self._guesses, {}, []
         if any(self._answer(*question, before) != answer for question, answer in asked.items()):
             return False
@@ -73,6 +72,15 @@ class Findings:
         for topic, fact in new:
             self.note(topic, fact)
         return not new
+
+    def _spread(self, offers: dict[Holder, Sort]) -> None:
+        pending = [holder for holder in offers if holder not in self.sorts]
+        self.sorts |= {holder: offers[holder] for holder in pending}
+        for holder in pending:
+            for other in self._links[holder]:
+                if other not in self.sorts:
+                    self.sorts[other] = self.sorts[holder]
+                    pending.append(other)
 
     def _answer(self, how: str, about: Any, before: dict[Holder, Sort]) -> Any:
         if how == "sort":

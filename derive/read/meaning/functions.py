@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING
 from derive.read.meaning import arrays, conditions, ellipsis, products
 from derive.read.meaning.arrays import Array, Value, each
 from derive.read.meaning.stream import Stream
-from derive.read.meaning.trees import EMPTY, Unclear, bare, has_dots, head, inside, items, scripts
+from derive.read.meaning.trees import (
+    EMPTY,
+    Unclear,
+    bare,
+    has_dots,
+    head,
+    inside,
+    is_capital,
+    items,
+    scripts,
+)
 from derive.read.syntax import Node
 from derive.terms import Term, Variable, as_term
 from derive.terms.build import At, Gradient, clip, exp, function, indicator, larger, log, sigmoid
@@ -22,6 +32,7 @@ _BRACKETS = ("()", "[]", "{}", "")
 _INDICATORS = frozenset({"\\mathbb{1}", "\\mathbf{1}", "\\mathbb{I}", "\\mathds{1}", "1", "I"})
 _INVERSES = {"sin": "asin", "cos": "acos", "tan": "atan", "tanh": "atanh"}
 _ALIASES = {"ln": "log", "sgn": "sign", "\\Gamma": "gamma", "artanh": "atanh", "arctanh": "atanh"}
+_ALIASES |= {"tg": "tan", "arctg": "atan", "sh": "sinh", "ch": "cosh", "th": "tanh"}
 _ALIASES |= {"arc" + name: inverse for name, inverse in _INVERSES.items()}
 
 UNARY: dict[str, Callable[..., Term]] = {
@@ -63,10 +74,21 @@ def read(reader: Reader, node: Node, stream: Stream) -> Value | None:
         value = _SEVERAL[word](reader, items(inside(group)))
         return products.after_bracket(reader, value, stream.take())
     if word in ("tr", "trace", "det"):
-        operand = products.factor(reader, stream)
-        is_number = word != "det" or not isinstance(operand, Array)
-        return arrays.trace(operand) if is_number else arrays.determinant(operand)
+        return _of_matrix(reader, word, stream)
     return None
+
+
+def _of_matrix(reader: Reader, word: str, stream: Stream) -> Term:
+    before = list(stream.nodes)
+    operand = products.factor(reader, stream)
+    for part in (p for taken in before[: len(before) - len(stream.nodes)] for p in taken.walk()):
+        if part.kind == "name" and is_capital(part.text) and part.text not in "TNK":
+            reader.findings.note("array", reader.name(part).key)
+    if not isinstance(operand, Array):
+        if word == "det":
+            raise Unclear("a determinant is taken of something that is not a matrix")
+        return operand
+    return arrays.determinant(operand) if word == "det" else arrays.trace(operand)
 
 
 def _is_logistic(reader: Reader, node: Node, stream: Stream) -> bool:

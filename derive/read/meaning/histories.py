@@ -49,10 +49,13 @@ def over_process(
     process = reader.process
     drawn = [reader.name(node) for draw in draws for node in draw.variables if is_reference(node)]
     drawn = [_first_of_span(name) for name in drawn]
+    shown = {name.base for name in probability.mentioned(reader, whole)}
+    # A letter that is drawn but never used names the trajectory.
+    drawn = [n if n.base in shown or kind(n.node) != "?" else replace(n, base=TAU) for n in drawn]
     timed = [name for name in drawn if name.base == TAU or process.is_random(name)]
     keys = {name.key for name in drawn}
     inside = [n for n in probability.mentioned(reader, whole) if process.is_random(n)]
-    if any(name.indices for name in timed):
+    if any(name.indices for name in timed) or (not drawn and any(name.indices for name in inside)):
         reader.findings.note("timed")
     if not reader.findings.has("timed") or len(timed) < len(drawn) or not (timed or inside):
         return None
@@ -103,7 +106,7 @@ def _needs_no_more(
 
 
 def _policy(reader: Reader, draws: list[Draw]) -> Symbol:
-    for draw in draws:
+    for draw in sorted(draws, key=lambda d: not d.law or PI not in letter(factors(d.law)[0])):
         is_for_states = bool(draw.variables) and all(kind(node) == "s" for node in draw.variables)
         if draw.law is not None and is_reference(first := factors(draw.law)[0]):
             name = reader.name(first)
@@ -209,7 +212,9 @@ def one_step(
     reader: Reader, draws: list[Draw], body: Node, given: list[Node]
 ) -> tuple[list[Draw], list[Node]]:
     """Spell out what `E_π[r + γV(s') | s]` draws: the action, and then the next state."""
-    if any(draw.variables for draw in draws) or any(map(has_dots, given)):
+    is_spelled = any(draw.law and "given" in (n.kind for n in draw.law.walk()) for draw in draws)
+    is_spelled &= not any(name.primes for name in probability.mentioned(reader, body))
+    if is_spelled or any(draw.variables for draw in draws) or any(map(has_dots, given)):
         return draws, [node for node in given if kind(node) not in "sa"]
     law = next((draw.law for draw in draws if draw.law is not None), None)
     names = {name.key: name for name in probability.mentioned(reader, body) if name.is_plain}

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from derive.read.meaning import expectations, functions, probability, products
 from derive.read.meaning.arrays import Value
-from derive.read.meaning.names import PI, is_reference
+from derive.read.meaning.names import PI, TAU, is_reference
 from derive.read.meaning.stream import Stream
 from derive.read.meaning.trees import (
     EMPTY,
@@ -17,6 +17,7 @@ from derive.read.meaning.trees import (
     items,
     letter,
     name_node,
+    product,
     scripts,
     split_given,
 )
@@ -67,15 +68,33 @@ def _of_laws(reader: Reader, kind: str, nodes: list[Node]) -> Term:
     if len(nodes) > 2:
         raise Unclear("a divergence compares two distributions")
     outcome = _outcome(reader, nodes[0])
+    if kind == "KL" and letter(outcome) == TAU:
+        return _of_paths(reader, [factors(node)[0] for node in nodes])
     laws = [expectations.law_of(reader, outcome, node) for node in nodes]
     x, log = Variable(letter(outcome), laws[0].domain)(), functions.logarithm(reader, EMPTY)
     p, q = laws[0].density(x), laws[-1].density(x)
     return Mean(log(p / q), x, p) if kind == "KL" else -Mean(log(q), x, p)
 
 
+def _of_paths(reader: Reader, laws: list[Node]) -> Term:
+    """Trajectories are not summed over one by one, so the divergence is spelt out as a mean."""
+    path = name_node(TAU)
+    ratio = Node(
+        "fraction", "", tuple(product([law, Node("group", "()", (path,))]) for law in laws)
+    )
+    mean = Node(
+        "script", "", (name_node("\\mathbb{E}"), Node("relation", "sim", (path, laws[0])), EMPTY)
+    )
+    return reader.number(
+        product([mean, Node("group", "[]", (product([Node("word", "log"), ratio]),))])
+    )
+
+
 def _outcome(reader: Reader, law: Node) -> Node:
     """The letter for what a distribution draws."""
     first, *rest = factors(law)
+    if letter(first) == "\\rho" and reader.usage.is_rl and not rest:
+        return name_node(TAU)
     label = reader.name(first).label if is_reference(first) else ""
     own = [clause.name.args[:1] for clause in reader.context.definitions.get(label, ())]
     calls = [*rest, *reader.findings.all("call " + label), reader.usage.calls.get(letter(first))]

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from derive.read.meaning.usage import Usage
 
 THETA, PI, TAU = "\\theta", "\\pi", "\\tau"
-INDEX_LETTERS = frozenset("ijklmnth") | {"\\ell"}
+INDEX_LETTERS = frozenset("ijklmnth") | {"\\ell", "\\hat{t}", "\\tilde{t}"}
 # Letters for the probability of anything, and for a transition.
 MAIN = frozenset({"p", "P", "Pr", "\\mathbb{P}", "Prob"})
 KERNELS = MAIN | {"T", "\\mathcal{P}", "\\mathcal{T}"}
@@ -249,9 +249,8 @@ def _is_index(name: Name, item: Node, usage: Usage) -> bool:
         return is_timed or name.base in usage.indexed or name.base in usage.arrays or name.bold
     if not text:
         return True
-    is_count = (
-        text.isupper() and text not in "XYZ" and len(text) == 1 and name.base in usage.indexed
-    )
+    is_count = text.isupper() and text not in "XYZ" and len(text) == 1
+    is_count = (is_count or text in usage.limits | usage.counts) and name.base in usage.indexed
     return text in INDEX_LETTERS or (text in usage.summed and text.islower()) or is_count
 
 
@@ -268,6 +267,8 @@ def _with_superscript(name: Name, sup: Node, usage: Usage) -> Name:
     text = letter(sup)
     if is_transpose(sup) and (text != "T" or name.bold or name.label in usage.arrays):
         return replace(name, transposed=True)
+    if is_lone_sign(sup):
+        return replace(name, tags=(*name.tags, sup.text))
     if text in STARS or sup.kind == "word" or factors(sup)[0].kind == "word" and _is_title(sup):
         return replace(name, tags=(*name.tags, _tag(factors(sup)[0])))
     initials = [part.text for part in factors(sup) if part.kind == "name" and len(part.text) == 1]
@@ -315,3 +316,7 @@ def _is_title(sup: Node) -> bool:
 
 def is_transpose(sup: Node) -> bool:
     return sup.kind in ("name", "word") and sup.text in ("\\top", "T", "\\intercal", "\\mathsf{T}")
+
+
+def is_lone_sign(sup: Node) -> bool:
+    return sup.text in ("+", "-") and sup.children in ((), (EMPTY,))

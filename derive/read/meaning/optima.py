@@ -41,9 +41,11 @@ def _optimum(side: Node) -> _Optimum | None:
 def same_optimum(reader: Reader, left: Node, right: Node) -> Step | None:
     """A step that suffices: the objectives are equal, or rank any two candidates alike."""
     one, other = _optimum(left), _optimum(right)
+    if one is not None and other is None and one.is_location and not _is_finite(one):
+        return _attained(reader, one, right)
     if one is None or other is None or one.variable != other.variable:
         return None
-    if letter(one.variable) in _FINITE or one.is_location != other.is_location:
+    if _is_finite(one) or one.is_location != other.is_location:
         return None
     reader.is_special = True
     reader.doubt("the two objectives differ, but their optima might still agree")
@@ -51,6 +53,24 @@ def same_optimum(reader: Reader, left: Node, right: Node) -> Step | None:
         return Step(reader.number(one.objective), "=", reader.number(other.objective))
     reader.notes["the two sides have the same optimiser"] = None
     return Step(_gain(reader, one) * _gain(reader, other), ">=", as_term(0))
+
+
+def _is_finite(optimum: _Optimum) -> bool:
+    return letter(optimum.variable) in _FINITE
+
+
+def _attained(reader: Reader, optimum: _Optimum, point: Node) -> Step:
+    """No candidate is better than the point."""
+    name = reader.name(optimum.variable)
+    if name.base == PI or name.label in reader.usage.calls:
+        raise Unclear("an optimum over functions cannot be computed", optimum.variable)
+    reader.is_special = True
+    reader.doubt("there is a better point, but a constraint may rule it out")
+    value, candidate = reader.number(optimum.objective), reader.number(optimum.variable)
+    if candidate.op != "sym" or candidate.args or candidate.data not in value.free:
+        raise Unclear(f"nothing says how the objective depends on {name.label}", optimum.objective)
+    best = At(value, candidate, reader.number(point))
+    return Step(best, ">=" if optimum.sense > 0 else "<=", value)
 
 
 def _gain(reader: Reader, optimum: _Optimum) -> Term:

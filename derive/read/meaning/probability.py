@@ -18,10 +18,12 @@ from derive.read.meaning import (
     variables,
 )
 from derive.read.meaning.arrays import Value
+from derive.read.meaning.findings import GUESSED, KNOWN
 from derive.read.meaning.names import MAIN, PI, THETA, Name, is_reference
 from derive.read.meaning.trees import (
     Unclear,
     bare,
+    factors,
     has_dots,
     head,
     letter,
@@ -54,7 +56,7 @@ def standard(reader: Reader, name: Name) -> Value | None:
     else:
         is_listed = False
     if len(name.indices) == 1 and (is_listed or reader.context.is_a(name.label, "distribution")):
-        reader.findings.offer((variables.holder_of(name), 0), finite_set("I"), variables.GUESSED)
+        reader.findings.offer((variables.holder_of(name), 0), finite_set("I"), GUESSED)
         return variables.arbitrary(reader, name, outcomes=1)
     return None
 
@@ -156,7 +158,7 @@ def _table(reader: Reader, name: Name, outcomes: int) -> Value:
     name = replace(name, base="p") if name.base in MAIN else name
     for at, arg in enumerate(name.args[:outcomes], len(name.indices)):
         sort = variables.letter_set(reader, letter(arg) or "x")
-        reader.findings.offer((variables.holder_of(name), at), sort, variables.GUESSED)
+        reader.findings.offer((variables.holder_of(name), at), sort, GUESSED)
     reader.findings.note("call " + name.label, references.call_of(name))
     return variables.arbitrary(reader, name, outcomes)
 
@@ -181,7 +183,7 @@ def _holds(
     if drawn is None:
         reader.findings.note("random" + owner, label)
         drawn = _network(reader, owner, label)()
-        reader.findings.offer(("value of " + label, 0), drawn.data.domain, variables.KNOWN)
+        reader.findings.offer(("value of " + label, 0), drawn.data.domain, KNOWN)
         variables.link(reader, ("value of " + label, 0), arg, value)
     if value.randoms:
         held.append((Variable("v", drawn.data.domain)(), value))
@@ -282,7 +284,12 @@ def random_variable(reader: Reader, name: Name) -> Term:
 def _stated_law(reader: Reader, label: str) -> distributions.Law | None:
 
     node = reader.context.laws.get(label)
-    return None if node is None else expectations.law_of(reader, name_node(label.lower()), node)
+    if node is None:
+        return None
+    is_named = letter(factors(node)[0]) not in (*_USUAL_LAWS, "Q", "\\mu", "\\mathcal{D}")
+    if is_named and distributions.named_law(reader, node) is None:
+        reader.doubt(f"the distribution of {label} is not one that is known", node)
+    return expectations.law_of(reader, name_node(label.lower()), node)
 
 
 def _domain(reader: Reader, label: str) -> Term:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from derive.read.meaning import conditions, histories, probability, references, variables
 from derive.read.meaning.arrays import Value, each
+from derive.read.meaning.findings import KNOWN
 from derive.read.meaning.mdp import ACTIONS, REWARDS, STATES, Model
 from derive.read.meaning.names import KERNELS, PI, TAU, THETA, Name, is_reference, kind
 from derive.read.meaning.trees import (
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
 CRITIC = "a bare V or Q is"
 _REWARDS = frozenset({"r", "R", "\\mathcal{R}"})
 _STARTS = KERNELS | {"\\rho", "\\mu", "d", "\\nu"}
-_TIMES = frozenset("thTH")
+_TIMES = frozenset("thTH") | {"\\hat{t}", "\\tilde{t}"}
 TRAJECTORIES = finite_set("\\mathcal{T}")
 
 
@@ -46,7 +47,7 @@ class Process:
         if is_bound and name.base == "r":
             sort = REWARDS
         if self.is_on and sort is not None:
-            self.findings.offer(name.key, sort, variables.KNOWN)
+            self.findings.offer(name.key, sort, KNOWN)
 
     def named_set(self, node: Node) -> Term | None:
         text = head(factors(node)[0]).removeprefix("\\mathcal{").rstrip("}")
@@ -244,7 +245,7 @@ class Process:
         )
         for node in filter(is_reference, nodes):
             sort = {"s": STATES, "a": ACTIONS, "r": REWARDS}[self._kind(node)]
-            self.findings.offer(self.reader.name(node).key, sort, variables.KNOWN)
+            self.findings.offer(self.reader.name(node).key, sort, KNOWN)
         return [references.argument(self.reader, node) for node in nodes]
 
     def policy_of(self, name: Name) -> Symbol:
@@ -254,7 +255,10 @@ class Process:
         if name.base == THETA:
             return self.model.policy(name.node)
         is_path_law = name.base in KERNELS or (name.base == "\\rho" and name.parameter is not None)
-        return self.model.policy_named(replace(name, base=PI, tags=()) if is_path_law else name)
+        if is_path_law and name.tags and name.tags[0] in self.reader.usage.calls:  # p_b(τ)
+            return self.model.policy(name_node(name.tags[0]))
+        tags = tuple(tag for tag in name.tags if tag not in ("0", "\\mu"))
+        return self.model.policy_named(replace(name, base=PI, tags=tags) if is_path_law else name)
 
     def _path(self, name: Name, shape: str) -> Value | None:
         if shape not in ("τ", "τ|?") or name.indices:
@@ -315,15 +319,18 @@ class Process:
             is_first |= name.base == "\\mu" and self.findings.has("timed") and not state.indices
             is_first |= self.reader.context.is_a(name.base, "start")
             return model.initial(*self._args(name)) if is_first else None
-        if name.base not in KERNELS or name.tags or name.indices:
+        if name.base not in KERNELS or name.tags or (name.indices and not self.time_node(name)):
             return None
+        if name.indices:
+            self.reader.is_special = True
+            self.reader.doubt("dynamics that change with time are taken to be fixed", name.node)
         if shape in ("s|sa", "s|as", "sas", "s|s", "sr|sa", "rs|sa") and not self._is_next(name):
             return None
         if shape == "sas":
             s, a, s_next = self._args(name)
             return model.dynamics(s_next, s, a)
-        if shape == "s|s":
-            s_next, s = self._args(name)
+        if shape in ("s|s", "ss"):
+            s_next, s = self._args(name)[:: -1 if shape == "ss" else 1]
             a = Variable("a", ACTIONS)()
             return Sum(model.policy(name.policy)(a, s) * model.dynamics(s_next, s, a), a)
         if shape not in ("s|sa", "s|as", "sr|sa", "rs|sa", "r|sa"):
@@ -447,6 +454,9 @@ class Process:
             self.reader.unexplained.pop(value.data, None)
         time = self.time(self.reader.name(name.args[0]))
         if time is None or not self.findings.all("time range") or not self.model.is_finite:
+            return value
+        shown = (scripts(part) for part in self.reader.concluded)
+        if any(kind(base) == "s" and letter(sub) in ("T", "H") for base, sub, _ in shown):
             return value
         if self.reader.choose("a critic at the end is", "anything", "zero") == "anything":
             return value

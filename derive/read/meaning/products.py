@@ -166,6 +166,10 @@ def _named(reader: Reader, name: Name, stream: Stream) -> Value:
     if name.base.endswith("@") and stream:  # pass@k
         return references.reference(reader, replace(name, args=(stream.take(),)))
     group = stream.bracket("()")
+    is_operator = scripts(name.node)[0].kind == "word" or "\\mathbb" in name.base
+    is_followed = group is None and stream.next.kind not in ("empty", "operator")
+    if is_operator and is_followed and name.label not in reader.context.definitions:
+        reader.doubt(f"{name.base} may be an operator, which nothing defines", name.node)
     if group is None or not references.is_function(reader, name, group):
         return raised(reader, name, references.reference(reader, name))
     if scripts(stream.next)[2].text in ("\\top", "T") and (len(stream.nodes) > 1 or name.bold):

@@ -61,7 +61,9 @@ class Reader:
         self.is_special = False
         # Inside a norm: the arguments at which a bare function is taken.
         self.everywhere: tuple[Node, ...] = ()
+        # Every node of the step, and of its right side.
         self.claimed: list[Node] = []
+        self.concluded: list[Node] = []
         self._made: dict[object, Any] = {}
         self._making: set[object] = set()
         self._nodes = 0

@@ -64,7 +64,8 @@ def read_claim(claim: Claim, answers: Mapping[str, str]) -> Reading:
 
 def _step(reader: Reader, claim: Claim) -> Step:
     sides, obstacles = [], []
-    reader.claimed = [*claim.left.walk(), *claim.right.walk()]
+    reader.concluded = list(claim.right.walk())
+    reader.claimed = [*claim.left.walk(), *reader.concluded]
     if claim.relation == "=" and (step := optima.same_optimum(reader, claim.left, claim.right)):
         return step
     for node in (claim.left, claim.right):
@@ -79,6 +80,8 @@ def _step(reader: Reader, claim: Claim) -> Step:
         # A gradient that is compared with a vector needs its entries.
         for key in reader.findings.all("weights"):
             reader.findings.guess("array", key)
+    if claim.relation == "!=" and any(isinstance(side, arrays.Array) for side in sides):
+        raise Unclear("≠ between vectors or matrices is not checked")
     left, right = arrays.components(*sides)
     has_count = any(
         s.name.upper() in "NMK" and s.domain.op == "range" for s in left.free | right.free

@@ -1,6 +1,7 @@
 """Small tools for looking at syntax trees."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from derive.read.syntax import Node
 
@@ -125,7 +126,7 @@ def name_node(text: str) -> Node:
 
 def swap(node: Node, swaps: Mapping[Node, Node]) -> Node:
     if node in swaps:
-        return swaps[node]
+        return replace(swaps[node], start=node.start, end=node.end)
     children = tuple(swap(child, swaps) for child in node.children)
     return Node(node.kind, node.text, children, node.start, node.end)
 
@@ -133,3 +134,22 @@ def swap(node: Node, swaps: Mapping[Node, Node]) -> Node:
 def is_capital(text: str) -> bool:
     core = text.rstrip("}").rpartition("{")[2].lstrip("\\")
     return core[:1].isupper()
+
+
+def scientific(node: Node) -> str:
+    """`3.8 × 10^{-6}` and `38%` as one decimal, whose digits say how exact it is; else empty."""
+    first, *rest = factors(node)
+    if first.kind != "number" or not rest or len(first.text) > 30:
+        return ""
+    if rest == [name_node("\\%")]:
+        return first.text + "e-2"
+    base, sub, sup = scripts(rest[-1])
+    sign, digits = (
+        (sup.text, sup.children[0].text)
+        if sup.kind == "signed" and sup.children
+        else ("", sup.text)
+    )
+    is_power = [rest[0].text, base.text, sub] == ["*", "10", EMPTY] and len(rest) == 2
+    return (
+        f"{first.text}e{sign}{digits}" if is_power and digits.isdigit() and len(digits) < 3 else ""
+    )

@@ -38,6 +38,8 @@ class Usage:
     summed: set[str] = field(default_factory=set)
     counts: set[str] = field(default_factory=set)
     indexed: set[str] = field(default_factory=set)
+    # Letters in a lower limit, or with a number added in a subscript.
+    limits: set[str] = field(default_factory=set)
     # Each letter's first bracket of simple arguments, and the letters that stand without one.
     calls: dict[str, Node] = field(default_factory=dict)
     uncalled: set[str] = field(default_factory=set)
@@ -162,10 +164,12 @@ class Usage:
     def _note_script(self, base: Node, sub: Node, sup: Node) -> None:
         if head(base) in BIG:
             self._note_limits(sub, sup)
-        elif any(letter(part) in INDEX_LETTERS for part in sub.walk()):
+        elif sub.kind == "sum" or any(letter(part) in INDEX_LETTERS for part in sub.walk()):
             self.indexed.add(letter(base))
         elif letter(sub).islower():
             self._subscripts.add((letter(base), letter(sub)))
+        if sub.kind == "sum":
+            self.limits |= {part.text for part in sub.walk() if part.kind == "name"}
         if letter(base) in ("r", "R") and mentions(sub, "t"):
             self.reward_times.append(show(sub).replace(" ", ""))
             self.is_rl |= "\\gamma" in self.letters
@@ -181,4 +185,5 @@ class Usage:
             if letter(variable) in ("t", "h") and is_constant(first) and sup != EMPTY:
                 self.horizons.append((first, sup))
         self.summed.discard("")
+        self.limits |= {part.text for part in sub.walk() if part.kind == "name"}
         self.counts |= {part.text for part in sup.walk() if part.kind == "name"}

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from derive.read.meaning import references
 from derive.read.meaning.arrays import Array, Value, shaped
 from derive.read.meaning.context import Bound
-from derive.read.meaning.findings import Holder, Sort
+from derive.read.meaning.findings import GUESSED, KNOWN, SUMMED, Holder, Sort
 from derive.read.meaning.names import INDEX_LETTERS, THETA, Name, is_reference
 from derive.read.meaning.trees import Unclear, is_capital, name_node
 from derive.read.parse import show
@@ -32,8 +32,6 @@ from derive.terms.domains import (
 if TYPE_CHECKING:
     from derive.read.meaning.reader import Reader
 
-# How firmly a sort is offered: a guess from the letter, the range of a sum, a known set.
-GUESSED, SUMMED, KNOWN = 1, 2, 3
 # What these letters range over, unless the text says otherwise.
 STANDARD_RANGES = {
     "n": COUNTS,
@@ -146,7 +144,9 @@ def dimension(reader: Reader) -> Term:
 
 
 def is_array(reader: Reader, name: Name) -> bool:
-    if reader.is_opaque or reader.context.is_a(name.label, "scalar"):
+    if reader.is_opaque or (
+        reader.usage.is_rl and name.args and name.base in "VQRrvq" and not name.bold
+    ):
         return False
     if reader.findings.has("array", name.key):
         return True

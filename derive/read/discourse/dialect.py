@@ -1,0 +1,43 @@
+"""Control theory's x, y and u, which are read as states and actions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from derive.read.meaning.names import PI
+from derive.read.meaning.trees import items, letter, name_node, split_given, swap
+from derive.read.meaning.usage import Usage
+from derive.read.syntax import Formula, Node
+
+Spelling = dict[Node, Node]
+_STATES = {"x": "s", "X": "S", "y": "\\tilde{s}"}
+_CONTROLS = {"u": "a", "U": "A"}
+
+
+def spelling(usage: Usage) -> Spelling:
+    """The usual letter for each of the document's own; empty if it uses the usual ones."""
+    calls = [usage.calls[name] for name in ("V", "Q", PI) if name in usage.calls]
+    letters = {letter(arg).lower() for call in calls for arg in _arguments(call)}
+    is_process = "\\gamma" in usage.letters or bool(letters & {"a", "u"})
+    if "x" not in letters or "y" in letters or not is_process or {"s", "S"} & set(usage.letters):
+        return {}
+    own = _STATES | (_CONTROLS if "u" in letters and "a" not in usage.letters else {})
+    return {name_node(theirs): name_node(usual) for theirs, usual in own.items()}
+
+
+def _arguments(call: Node) -> Iterable[Node]:
+    before, after = split_given(call.children[0])
+    return [*items(before), *after]
+
+
+def respelled(formula: Formula, letters: Spelling) -> Formula:
+    chains = (
+        replace(chain, sides=tuple(swap(side, letters) for side in chain.sides))
+        for chain in formula.chains
+    )
+    return replace(formula, chains=tuple(chains))
+
+
+def as_written(node: Node, letters: Spelling) -> Node:
+    return swap(node, {usual: theirs for theirs, usual in letters.items()}) if letters else node

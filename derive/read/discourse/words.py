@@ -1,0 +1,88 @@
+"""The one table of words that count as hints, in English, Chinese and Russian."""
+
+import re
+
+
+def _table(**patterns: str) -> dict[str, re.Pattern[str]]:
+    return {
+        name: re.compile(rf"(?<![a-zа-я-])(?:{pattern})(?![a-zа-я])", re.IGNORECASE)
+        for name, pattern in patterns.items()
+    }
+
+
+# What a symbol is.
+KINDS = _table(
+    real=r"reals?(?! random| matri| vec)|实数|веществен\w+",
+    integer=r"integers?|natural numbers?|whole numbers?|整数|натуральн\w+|цел(?:ое|ые|ых)",
+    positive=r"positive(?![ -](?:semi|def))|正数|положительн\w+",
+    nonnegative=r"non-?negative|非负|неотрицательн\w+",
+    probability=r"(?:a|the) (?:success )?(?:probability|chance)(?! (?:dis|den|mass|mea|vec|fun))",
+    constant=r"constants?|scalars?|deterministic|常数|констант\w*",
+    random=r"random(?: variables?)?|r\.v\.?s?|noise|随机变量|случайн\w+ величин\w*|шум",
+    event=r"events?|事件|событи\w+",
+    distribution=r"distributions?|densit(?:y|ies)|mass functions?|p\.?[md]\.?fs?"
+    r"|probability vectors?|(?:sums?|adds? up) to (?:one|1)|分布|распределени\w+",
+    start=r"(?:start(?:ing)?|initial)(?:[ -]state)? distribution|初始状态\w*分布",
+    function=r"(?<!mass )(?<!density )(?<!distribution )functions?|weights?|baselines?"
+    r"|函数|функци\w+",
+    vector=r"(?<!probability )vectors?|向量|вектор\w*",
+    matrix=r"matri(?:x|ces)|矩阵|матриц\w*",
+    symmetric=r"symmetric|covariance matrix|对称|симметричн\w+",
+    definite=r"positive[ -](?:semi-?)?definite|正定",
+    diagonal=r"diagonal(?! of| entr| elem)|对角",
+    unit=r"unit(?:[ -](?:length|norm))?(?! var| int)|单位向量",
+    stochastic=r"(?:row-)?stochastic(?: \w+)? matrix|transition matrix|转移矩阵",
+    logistic=r"logistic|sigmoid|сигмоид\w*",
+    independent=r"independent(?:ly)?|独立|независим\w+",
+    iid=r"i\.?i\.?d\.?|identically distributed|same distribution|copies|samples|draws|独立同分布",
+    dependent=r"(?:possibly |not in)?dependent(?! on)|correlated",
+    fixed=r"(?:\w*not|\w+n't) (?:depend|involve|vary)\w*|free of|无关|не завис\w+",
+    centred=r"zero[ -]mean|mean zero|cent(?:red|ered)|零均值|нулев\w+ средн\w+",
+    arbitrary=r"arbitrary|any|all|every|critic|table|estimates?|произвольн\w+",
+    # Properties that no reading models: first of anything, then of functions and distributions.
+    particular=r"optimal|binary|either|even|odd|prime|(?:min|max)imi[sz]ers?|solution|indicator"
+    r"|fixed point|eigen\w+|sum to zero|最[优佳]",
+    special=r"normali[sz]ed|ortho\w+|(?:stationary|invariant)(?! (?:\w+ )?polic)|greedy|one-hot"
+    r"|con(?:vex|cave)|monoton\w+|(?:in|de)creasing|sorted|idempotent|disjoint|exclusive"
+    r"|partition(?! func)|periodic|linear|terminal|absorbing|uniform(?:ly)?|fair|uncorrelated"
+    r"|unbiased|standardi[sz]ed|bounded|Lipschitz|deterministic(?! func)|贪[心婪]|正交|互斥|平稳",
+)
+# What the relation that follows is for.
+ROLES = _table(
+    solve=r"(?:to|equals?|be|is) zero|vanish(?:es)?(?= at|:|\s*$)|solv(?:e|es|ing)(?! for)|roots?"
+    r"|at (?:the|a|its) (?:minim|maxim|optim|peak|stationary)\w*|critical points?"
+    r"|first-order cond\w+|subject to|s\.t\.|constrain\w*"
+    r"|(?:min|max)imi[sz]ing (?:with|over|gives|yields)|令|解得|приравн\w+",
+    assume=r"if|iff|assum\w+|suppos\w+|such that|provided|requir\w+|when(?:ever)?|condition"
+    r"|called|said to be|we say|means that|want|impos\w+|假设|如果|若|当|если|предполож\w+",
+    property=r"satisf\w+|obeys?|propert\w+|满足",
+    define=r"defin\w+|let|writ(?:e|ten|ing)|denot\w+|put|set|where|call|introduc\w+|given by"
+    r"|take|use|定义|其中|记|пусть|положим|обознач\w+|определ\w+|где",
+    estimate=r"estimat\w+|approximat\w+|in practice|surrogate|unbiased sample|估计|近似",
+    universal=r"(?:for )?(?:all|any|every|each)|in general|arbitrary|identity|always"
+    r"|任意|люб\w+|всех",
+    exact=r"exact(?:ly)?",
+    natural_log=r"natural (?:log\w*)|log\w* (?:are|is) natural|nats",
+    binary_log=r"base[ -](?:2|two)|in bits",
+)
+MOMENTS = _table(mean=r"mean|expectation|expected value", variance=r"variance|дисперси\w")
+# How a description starts after its symbol, and what sets a word apart from the next symbol.
+LINKING = re.compile(
+    r"^\s*(?:-{2,}|[—–]|[\u4e00-\u9fff])|^\W*(?:(?:to |may )?be|is|are|as|denotes?|an?|the|any"
+    r"|ha(?:s|ve)|was|were|for|that|which|имеет)(?![a-z])"
+)
+APART = re.compile(
+    r"\b(?:of|on|in|for|from|with|over|to|by|is|are|and|that|at|as|if|then|so|under|от|и)\b"
+    r"|[,;:(，；：（]"
+)
+QUALIFIES = re.compile(
+    r"\b(?:where|with|for|if|when(?:ever)?|given|provided|here|где|при)\b|其中|式中", re.IGNORECASE
+)
+CONCLUDES = re.compile(
+    r"\b(?:then|so|thus|hence|therefore|gives?|get|have|obtain|yields?|follows|то|тогда)\b|则|那么",
+    re.IGNORECASE,
+)
+
+
+def roles_of(words: str) -> set[str]:
+    return {role for role, pattern in ROLES.items() if pattern.search(words)}
