@@ -150,8 +150,8 @@ class _Pool:
 
 
 def _work(jobs: Sequence[Job], pipe: Connection, parents_ends: list[Connection]) -> None:
-    # Ctrl-C ends a worker silently, and so does the parent's death, once these copies are closed.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # The parent answers Ctrl-C. Its death ends a worker too, once these copies are closed.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     for end in parents_ends:
         end.close()
     with suppress(EOFError, OSError):

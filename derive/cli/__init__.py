@@ -18,10 +18,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parser().parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    # Our matrices are tiny, and a pool of BLAS threads is slow to start and unsafe to fork.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # At the default of 700, looking for cycles among our many small terms takes a sixth of a run.
-    gc.set_threshold(10_000, 20, 20)
+    _tune()
     try:
         from derive.cli.commands import run
 
@@ -35,3 +32,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
     return status
+
+
+def _tune() -> None:
+    """Settings of the whole process, which the library leaves to its caller."""
+    # Our matrices are tiny, and a pool of BLAS threads is slow to start and unsafe to fork.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # At the default of 700, looking for cycles among our many small terms takes a sixth of a run.
+    gc.set_threshold(10_000, 20, 20)
+    # Once glibc has freed a large block, it reuses the sampler's arrays and stops unmapping them.
+    bytes(16 << 20)

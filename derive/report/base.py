@@ -51,7 +51,7 @@ class Report:
             self.warn(printable(f"error: {problem.name}: {problem.message}"))
             return
         self.warn(printable(f"INTERNAL ERROR: {problem.name}: {problem.message}"))
-        self.warn("  The fault is in derive. The steps after this one were not checked.")
+        self.warn("  This says nothing about the maths. The rest of it was not checked.")
         for line in problem.traceback.splitlines() if self.verbose else ():
             self.warn(printable(line))
 

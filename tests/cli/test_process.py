@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -32,7 +33,9 @@ def test_watch_follows_an_included_file_until_ctrl_c(notes):
     (notes / "defs.sty").write_text(r"\def\four{4}")
     (notes / "a.tex").write_text(r"\usepackage{defs} \[2 + 2 = \four\]")
     command = [*DERIVE, "check", "--quiet", "--watch", "a.tex", "right.md"]
-    with subprocess.Popen(command, **PIPES) as process:
+    # Tests that run in the background would pass on that Ctrl-C is ignored.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, preexec_fn=heed, **PIPES) as process:
         try:
             assert "0 refuted" in process.stdout.readline()
             (notes / "new.sty").write_text(r"\def\four{44}")
