@@ -324,7 +324,7 @@ def _varying(row: list[Node], expression: Expression, side: int, vocabulary: Voc
     for factor in vocabulary.factors:
         is_random = ANY_LETTER in bound and factor != GAMMA
         if is_random or pieces.letters(factor) & bound:
-            cost = 3.3 if factor.kind in ("product", "fraction") else 4.0
+            cost = 2.95 if factor.kind in ("product", "fraction") else 4.0
             is_lost = vocabulary.surplus(factor, side) < 0
             is_last = factor.kind == "name" and not any(map(is_operator, row[at:]))
             new = [*row, factor] if is_last else [*row[:at], factor, *row[at:]]

@@ -80,9 +80,11 @@ class Gaps:
                 continue
             term = expression.terms[at]
             new = signed(term.text, multiplied(row, found))
-            own = cost if not found.powers else _FACTOR
+            # A figure that was worked out wrongly may be off by any factor.
+            is_figure = expression.node.kind == "number" and not found.powers
+            own = cost if is_figure else found.cost + (_FACTOR if found.powers else cost)
             yield expression.with_term(
-                own + found.cost, at, pieces.negated(new) if found.coefficient < 0 else new
+                own, at, pieces.negated(new) if found.coefficient < 0 else new
             )
 
     def _term(self, solve: Callable[..., list[float]], expression: Expression) -> Iterator[Edit]:
@@ -91,9 +93,9 @@ class Gaps:
         for found in self._matches(solve(holed, 0)):
             new = signed("-" if found.coefficient < 0 else "+", multiplied([], found))
             kept = [] if expression.node == number(0) else own
-            is_like = any(_letters(term) == _letters(new) for term in kept)
-            cost = found._replace(coefficient=abs(found.coefficient)).cost
-            yield expression.with_terms(_TERM + cost + is_like, [*kept, new])
+            if all(_letters(term) != _letters(new) for term in kept):
+                cost = found._replace(coefficient=abs(found.coefficient)).cost
+                yield expression.with_terms(_TERM + cost, [*kept, new])
 
     def _solve(
         self, root: Node, side: int, is_exponent: bool, holed: Edit, neutral: int

@@ -17,7 +17,10 @@ def is_hollow(old: Node, new: Node, other: Node, is_zero: bool) -> bool:
         known = {*old.walk(), *other.walk()}
         names = (part for part in new.walk() if head(part) and not pieces.is_operator(part))
         is_flattened = mentions(new, "\\nabla") and not mentions(old, "\\nabla")
-        if is_flattened or _symbols(old) - _symbols(new) or not known.issuperset(names):
+        before, after = (Counter(node for node, _ in occurrences(side)) for side in (old, new))
+        is_exchange = before - after and after - before
+        is_lost = _symbols(old) - _symbols(new)
+        if is_flattened or is_exchange or is_lost or not known.issuperset(names):
             return True
     is_copied = other.kind == "product" and _holds(new, other) and not _holds(old, other)
     return is_copied or _is_reordering(new, other) or _repetitions(new) > _repetitions(old)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import heapq
 import itertools
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -92,7 +93,7 @@ class _Search:
         entry = mistake.entry
         self._manuscripts = Manuscript(entry.left_block, macros), Manuscript(entry.block, macros)
         self._queue: list[tuple[float, int, Callable[[], Repair | None]]] = []
-        self._order = itertools.count()
+        self._order, self._dearest = itertools.count(), math.inf
         self._seen = {(side, inside(root)) for side in (LEFT, RIGHT) for root in self._sides}
 
     def run(self) -> Repair | None:
@@ -115,16 +116,15 @@ class _Search:
             trusted = vocabulary.trusted(root, side)
             edits = (*symbols.edits(root, vocabulary), *algebra.edits(root, side, vocabulary))
             weighed = (edit._replace(cost=edit.cost + (id(edit.old) in trusted)) for edit in edits)
-            self._propose(side, handicap, weighed, _GUESSING_WORK)
+            self._propose(side, handicap, weighed, is_guess=True)
             for cost, probe in guide.probes(root, side) if claim.relation in "=~" else ():
                 self._later(cost + handicap, partial(self._propose, side, handicap, probe()))
         if (decimal := gaps.rounded(claim.right, self._refutation[1])) is not None:
             self._later(0, partial(self._confirm_side, RIGHT, decimal))
-        if self._bench.is_zero(LEFT):
-            is_short = len(pieces.units(pieces.terms(claim.right)[0])) == 1
-            self._later(3 if is_short else 5, partial(self._confirm_side, RIGHT, pieces.number(0)))
         if self._mistake.following:
             return
+        if self._bench.is_zero(LEFT) and (size := pieces.size(claim.right)) < 25:
+            self._later(3 + size // 10, partial(self._confirm_side, RIGHT, pieces.number(0)))
         for cost, sign in self._signs():
             self._later(cost, partial(self._confirm_sign, sign))
         for hypothesis in hypotheses(self._reader, self._refutation[0]):
@@ -156,19 +156,22 @@ class _Search:
             yield from ((cost, "\\le"), (cost, "\\ge"))
 
     def _propose(
-        self, side: int, handicap: float, edits: Iterator[Edit], limit: int = SEARCH_WORK
+        self, side: int, handicap: float, edits: Iterator[Edit], is_guess: bool = False
     ) -> None:
         # Any edit that loosens a bound enough makes it hold, so only the likelier ones count.
         is_bound = self._claim.relation not in "=~"
         for edit in edits:
             if not is_bound or edit.cost < 3:
                 cost = edit.cost + handicap + is_bound
-                self._later(cost, partial(self._screen, side, edit, cost, limit))
+                self._later(cost, partial(self._screen, side, edit, cost, is_guess))
 
-    def _screen(self, side: int, edit: Edit, cost: float, limit: int) -> None:
-        if self._bench.work > limit:
+    def _screen(self, side: int, edit: Edit, cost: float, is_guess: bool) -> None:
+        if is_guess and (self._bench.work > _GUESSING_WORK or cost > self._dearest):
             return
         new = pieces.applied(self._sides[side], edit)
+        if new == self._sides[1 - side]:
+            # The step only drops or changes one thing, and a much wilder guess would be a fluke.
+            self._dearest = min(self._dearest, cost + 0.9)
         if (side, inside(new)) in self._seen:
             return
         self._seen.add((side, inside(new)))

@@ -53,7 +53,7 @@ class Manuscript:
                 for pair in zip(old.children, new.children, strict=True)
                 if pair[0] is not pair[1]
             ]
-            if len(changed) == 1 and changed[0][0].end > changed[0][0].start:
+            if len(changed) == 1 and all(node.kind != "empty" for node in changed[0]):
                 yield from self.patches(*changed[0], old)
         elif old.kind == new.kind and old.kind in ("sum", "product"):
             yield self._middle(old, new)
@@ -106,7 +106,8 @@ class Manuscript:
             ((self._range(a), a, b) for a, b in pairs if a is not b), key=lambda found: found[0]
         )
         ranges = sorted(self._range(child) for child in old.children if child.end > child.start)
-        if any(a[1] > b[0] for a, b in pairwise(ranges)) or any(a == b for (a, b), _, _ in written):
+        comes_or_goes = any("empty" in (before.kind, after.kind) for _, before, after in written)
+        if comes_or_goes or any(a[1] > b[0] for a, b in pairwise(ranges)):
             return None
         (at, last), text = self._range(old), ""
         for (start, end), before, after in written:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations, pairwise
 
 from derive.read.fixes import pieces
@@ -30,6 +31,8 @@ def edits(side: Node, vocabulary: Vocabulary) -> Iterator[Edit]:
         yield from _arguments(node)
     yield from _conditions(side, vocabulary)
     yield from _complements(side)
+    yield from _limits(side)
+    yield from _calls(side)
     for expression in pieces.expressions(side):
         yield from _throughout(expression, vocabulary)
         if expression.role in ("index", "exponent"):
@@ -88,7 +91,7 @@ def _arguments(node: Node) -> Iterator[Edit]:
         )
     if node.kind != "list" or len(node.children) > 4:
         return
-    for first, second in combinations(range(len(node.children)), 2):
+    for first, second in combinations(range(len(node.children)), 2) if node.text == "," else ():
         row = list(node.children)
         row[first], row[second] = row[second], row[first]
         yield Edit(2.4, node, Node("list", node.text, (*row,)))
@@ -147,7 +150,7 @@ def _throughout(expression: Expression, vocabulary: Vocabulary) -> Iterator[Edit
         is_peer = own.get(one) == own.get(other) is not None and _is_alike(head(one), head(other))
         if is_namesake or is_peer:
             swapped = exchanged(expression.node, {one: other, other: one})
-            yield Edit(2.6 if is_namesake else 3.7, expression.node, swapped)
+            yield Edit(2.6 if is_namesake else 4.0, expression.node, swapped)
 
 
 def _complements(side: Node) -> Iterator[Edit]:
@@ -159,6 +162,30 @@ def _complements(side: Node) -> Iterator[Edit]:
             if head(share):
                 yield Edit(2.3, side, exchanged(side, {share: group, group: share}))
                 yield from (Edit(2.9, part, share) for part in side.walk() if part == group)
+
+
+def _limits(side: Node) -> Iterator[Edit]:
+    """A sum over the times before another's index, where those after it belong, or the reverse."""
+    sums = (part for part in side.walk() if head(part) in ("\\sum", "\\prod"))
+    ranged = [part for part in sums if part.kind == "script" and part.children[1].text == "="]
+    for outer, inner in combinations(ranged, 2):
+        (index, first), last = outer.children[1].children, outer.children[2]
+        operator, start, end = inner.children
+        variable = start.children[0]
+        if index in (start.children[1], end):
+            low, high = (index, last) if end == index else (first, index)
+            limits = Node("relation", "=", (variable, low)), high
+            yield Edit(2.5, inner, Node("script", "", (operator, *limits)))
+
+
+def _calls(side: Node) -> Iterator[Edit]:
+    """Two calls of one function that have each other's arguments."""
+    rows = (pieces.units(term) for found in pieces.expressions(side) for term in found.terms)
+    calls = [unit.children for row in rows for unit in row if unit.kind == "product"]
+    for (function, one), (namesake, other) in combinations(calls[:12], 2):
+        if function == namesake and one != other:
+            half = pieces.applied(side, Edit(0, one, replace(other)))
+            yield Edit(2.8, side, pieces.applied(half, Edit(0, other, one)))
 
 
 def _shifts(expression: Expression, vocabulary: Vocabulary) -> Iterator[Edit]:
