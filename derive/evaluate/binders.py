@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-import functools
 import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
-from flint import arb
 
-from derive.evaluate import analysis
+from derive.evaluate import calculus, quadrature, regularity
 from derive.evaluate.errors import TooMuchWork, Undefined
-from derive.evaluate.instance import SETTLED
-from derive.evaluate.numbers import NAN, as_integer, blur, key
+from derive.evaluate.numbers import NAN, key
 from derive.evaluate.scope import Scope
-from derive.evaluate.tensor import Row, Tensor, Value, elements, elementwise, reduce, select, spread
-from derive.terms import Definition, Function, Term
-from derive.terms.domains import is_finite, is_infinite
+from derive.evaluate.series import Series
+from derive.evaluate.switches import along, bound_switches
+from derive.evaluate.tensor import Row, Tensor, Value, elementwise, reduce, select, spread
+from derive.terms import Term, parts
+from derive.terms.domains import INFINITY, is_finite, is_infinite
 
 if TYPE_CHECKING:
     from derive.evaluate.evaluator import Evaluator
@@ -47,22 +46,34 @@ def total(
         return factor * result if term.op == "mean" else select(factor, result, 0)
 
     if domain.op == "interval":
-        return _integral(evaluator, term, scope, weighted)
+        low, high = (evaluator.value(end, scope) for end in domain.args)
+        gaps = [along(evaluator, term, scope, switch) for switch in bound_switches(term)]
+        return quadrature.integral(evaluator, weighted, low, high, gaps)
     if domain.op != "range":
         axis = evaluator.axis(evaluator.members(domain, scope))
         return reduce(np.add, spread(weighted(axis), axis), axis.axes)
     if is_finite(domain):
         return _over_range(evaluator, domain, scope, lambda ks: sum(map(weighted, ks)))
-    if is_infinite(domain.args[0]):
-        raise Undefined("a sum over all integers is not supported")
 
-    def from_index(first: int) -> Value:
-        irregular = max(last_irregular(evaluator, term, scope) - first, regular_from - first, 0)
-        return analysis.series(
-            lambda k: weighted(first + k), irregular, evaluator.numbers, evaluator.charge
-        )
+    def onwards(first: int, direction: int = 1) -> Value:
+        last = max(regularity.last_irregular(evaluator, term, scope), regular_from)
+        return Series(
+            lambda k: weighted(first + direction * k),
+            max(last - direction * first, 0),
+            evaluator.numbers,
+            evaluator.charge,
+            is_explicit=body is None and regularity.is_explicit(term),
+            is_stepwise=regularity.is_stepwise(evaluator, term, scope),
+        ).total()
 
-    return evaluator.branch(from_index, evaluator.value(domain.args[0], scope))
+    first, last = domain.args
+    if first == INFINITY or last == -INFINITY:
+        raise Undefined("a sum's limits are the wrong way round")
+    if not is_infinite(first):
+        return evaluator.branch(onwards, evaluator.value(first, scope))
+    if is_infinite(last):
+        return onwards(0) + onwards(-1, -1)
+    return evaluator.branch(lambda end: onwards(end, -1), evaluator.value(last, scope))
 
 
 def _over_range(
@@ -76,90 +87,13 @@ def _over_range(
     return evaluator.branch(between, *(evaluator.value(end, scope) for end in domain.args))
 
 
-def last_irregular(evaluator: Evaluator, term: Term, scope: Scope) -> int:
-    """An index after which the terms of a series follow one law."""
-    bodies = [term, *(s.body for s in term.free if isinstance(s, Definition))]
-    marks = [0]
-    for part in itertools.chain.from_iterable(body.walk() for body in bodies):
-        if part.op == "rel" or (part.op == "fn" and part.data in ("max", "min", "binomial")):
-            marks += [int(x.data) + 1 for x in part.walk() if x.op == "num" and x.data < 100]
-    for symbol in sorted(term.free, key=repr):
-        if symbol.domain.op == "range" and not symbol.params and not symbol.randoms:
-            marks += [as_integer(x) + 1 for x in elements(evaluator.value(symbol(), scope))]
-    has_sequence = any(
-        isinstance(symbol, Function) and any(_is_unbounded(p.domain) for p in symbol.params)
-        for symbol in term.free
-    )
-    is_one_path = scope.world is None and bool(term.randoms)
-    return max(*marks, SETTLED + 1 if has_sequence or is_one_path else 0)
-
-
-def _is_unbounded(domain: Term) -> bool:
-    return domain.op == "range" and not is_finite(domain)
-
-
-def _integral(
-    evaluator: Evaluator, term: Term, scope: Scope, integrand: Callable[[Value], Value]
-) -> Value:
-    numbers = evaluator.numbers
-    low, high = (evaluator.value(end, scope) for end in term.args[1].args)
-    ends = [low, high]
-    if Tensor not in (type(low), type(high)):
-        inside = [x for x in _corners(evaluator, term, scope) if low < x < high]
-        ends = [low, *sorted({key(x): x for x in inside}.values(), key=float), high]
-
-    def piece(start: Value, end: Value, fineness: int, accuracy: float) -> Value:
-        count = len(analysis.quadrature(0, math.inf, fineness))
-        evaluator.charge(4 * count * max(len(list(elements(x))) for x in (start, end)))
-        rule = elementwise(lambda a, b: Row(tuple(analysis.quadrature(a, b, fineness))), start, end)
-        index = evaluator.axis(range(count))
-        nodes, weights = (numbers.each(functools.partial(_part, i), rule, index) for i in (0, 1))
-        terms = weights * integrand(nodes)
-        evaluator.charge(terms.data.size)
-        # What the coarser rule misses, and what is left at the ends, bound the error.
-        swing = numbers.each(lambda i: (-1) ** i, index)
-        edges = numbers.each(lambda i: 100 * (i in (0, count - 1)), index)
-        sizes = numbers.apply("abs", terms)
-
-        def bounded(value: Value, missed: Value, left: Value, scale: Value) -> arb:
-            ball = analysis.refined(value + blur(0, left), missed, scale)
-            allowed = accuracy * arb(scale).mid() + 10 * arb(value).rad()
-            return ball if numbers.dtype is not object or not ball.rad() > allowed else NAN
-
-        parts = terms, terms * swing, sizes * edges, sizes
-        return numbers.each(bounded, *(reduce(np.add, part, index.axes) for part in parts))
-
-    for rule in ((16, 1e-18), (48, 1e-10))[numbers.dtype is not object :]:
-        result = sum(piece(start, end, *rule) for start, end in itertools.pairwise(ends))
-        if all(arb(x).is_finite() for x in elements(result)):
-            return result
-    raise Undefined("an integral diverges, or could not be computed accurately")
-
-
-def _part(which: int, rule: Row, index: int) -> Value:
-    return rule.items[index][which]
-
-
-def _corners(evaluator: Evaluator, term: Term, scope: Scope) -> Iterator[Value]:
-    """Where an absolute value, an extreme or a condition switches, if it is linear there."""
-    variable = term.args[0].data
-    bodies = [term, *(s.body for s in sorted(term.free, key=repr) if isinstance(s, Definition))]
-    for part in itertools.chain.from_iterable(body.walk() for body in bodies):
-        if part.op == "rel" or (part.op == "fn" and part.data in ("abs", "sign", "max", "min")):
-            gap = part.args[0] - part.args[1] if len(part.args) == 2 else part.args[0]
-            at_zero, at_one = (evaluator.value(gap, scope.bind(variable, x)) for x in (0, 1))
-            if variable not in gap.free:
-                yield 0
-            elif Tensor not in (type(at_zero), type(at_one)):
-                yield evaluator.numbers.apply("div", at_zero, at_zero - at_one)
-
-
 def _candidates(evaluator: Evaluator, domain: Term, scope: Scope) -> list[Value]:
     if not is_finite(domain):
         raise Undefined("a product or an extreme over an infinite set is not supported")
     if domain.op != "maps":
         return list(evaluator.members(domain, scope))
     source, target = (evaluator.members(side, scope) for side in domain.args)
+    evaluator.charge(len(source) * len(target) ** len(source))
     images = itertools.product(target, repeat=len(source))
     tables = (dict(zip(map(key, source), image, strict=True)) for image in images)
     return [lambda x, table=table: table.get(key(x), NAN) for table in tables]
@@ -217,7 +151,10 @@ def _limit(evaluator: Evaluator, term: Term, scope: Scope) -> Value:
     def at(value: Value) -> Value:
         return evaluator.value(body, scope.bind(variable.data, value))
 
-    return analysis.limit(at, target, term.data or "", evaluator.numbers)
+    # (-1)^n exists only where n counts, whatever n was declared to be.
+    alternates = any(part.op == "pow" and part.args[0].op == "neg" for part in parts(body))
+    is_real = variable.data.domain.op == "interval" and not (is_infinite(point) and alternates)
+    return calculus.limit(at, target, term.data or "", is_real, evaluator.numbers)
 
 
 RULES: dict[str, Callable[[Evaluator, Term, Scope], Value]] = {

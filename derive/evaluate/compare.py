@@ -10,27 +10,30 @@ from functools import cached_property
 from flint import arb
 
 from derive.evaluate.describe import describe
-from derive.evaluate.errors import TooMuchWork, Undefined
+from derive.evaluate.errors import Diverges, TooMuchWork, Undefined
 from derive.evaluate.evaluator import Evaluator
 from derive.evaluate.facts import meet
-from derive.evaluate.instance import Instance
+from derive.evaluate.instance import DARING, Instance
 from derive.evaluate.numbers import BALLS, digits, show
-from derive.evaluate.resolution import could_hide
+from derive.evaluate.resolution import JUMPS, could_hide
 from derive.evaluate.tensor import Row, Value
 from derive.results import Counterexample
-from derive.terms import Definition, Random, Step, Term, lower
+from derive.terms import Definition, Random, Step, Term, lower, parts
+from derive.terms.domains import is_infinite
 
 # Work is counted in the evaluator's units, each a few microseconds.
 INSTANCE_WORK = 80_000
 STEP_WORK = 12_000
 MAX_ATTEMPTS = 600
 SEVERAL = 4
-_PIECEWISE = frozenset({"max", "min", "argmax", "argmin", "abs", "sign", "floor", "ceiling"}) | {
-    "clip",
-    "cases",
-    "indicator",
-    "sqrt",
-}
+_CHOICES = ("argmax", "argmin")
+_PIECEWISE = frozenset(
+    {*_CHOICES, "max", "min", "clip", "cases", "indicator"}
+    | {"abs", "sign", "floor", "ceiling", "sqrt", "asin", "acos", "atan"}
+)
+# Relative errors below this come from rounding alone, and not from a series or a grid.
+_ROUNDING = 1e-80
+_INACCURATE = "the sides could not be computed accurately enough"
 
 
 @dataclass
@@ -46,8 +49,12 @@ class Evidence:
     # The step mentions nothing that could vary, so one instance is all there is.
     closed: bool = False
     failure: tuple[Instance, arb, arb] | None = None
+    # The sides agree, but a difference between them could be too small to see.
+    is_blurred: bool = False
     obstacles: Counter[str] = field(default_factory=Counter)
     _attempts: int = 0
+    # For an inequality: the least room that it has had to spare, and where.
+    _closest: tuple[arb, Instance] | None = None
     work: int = 0
 
     @property
@@ -70,26 +77,29 @@ class Evidence:
             hopeless = not self.agreed and self.work > STEP_WORK and self._attempts >= 8
             if self.failure or self.closed or self.work > spent or hopeless:
                 break
-            self._attempt()
+            self._attempt(self._next_instance())
         return self
+
+    def cross_check(self) -> None:
+        """A few more cheap instances for a proved step, if its sides could differ only rarely."""
+        last = self._attempts + 16
+        while self._is_piecewise and self._attempts < last and self.work < STEP_WORK // 10:
+            if self.failure or self.closed:
+                break
+            self._attempt(self._next_instance())
 
     @cached_property
     def _parts(self) -> list[Term]:
         sides = self.step.left, self.step.right
         hidden = sorted((s for side in sides for s in side.free), key=repr)
-        bodies = [*sides, *(s.body for s in hidden if isinstance(s, Definition))]
-        bodies += [s.density for s in hidden if isinstance(s, Random)]
-        return [part for body in bodies for part in body.walk()]
+        densities = [s.density for s in hidden if isinstance(s, Random)]
+        found = [part for side in sides for part in parts(side)]
+        return found + [part for density in densities for part in density.walk()]
 
     @cached_property
     def _is_piecewise(self) -> bool:
         """A smooth identity that fails does so almost everywhere. These may fail only rarely."""
-        return self.step.relation not in ("=", "~") or any(
-            part.data in _PIECEWISE
-            if part.op == "fn"
-            else part.op in _PIECEWISE and not _is_internal(part)
-            for part in self._parts
-        )
+        return self.step.relation not in ("=", "~") or any(map(_is_switch, self._parts))
 
     @cached_property
     def _landmarks(self) -> list[Fraction] | None:
@@ -99,21 +109,36 @@ class Evidence:
         if any(domain.op == "interval" for domain in domains):
             return None
         numbers = {lower(part).data for part in self._parts if part.op in ("num", "decimal")}
+        numbers |= {1 / x for x in (*numbers, Fraction(2)) if x}
         own = sorted(numbers)[:20] if self._is_piecewise else []
         between = [(low + high) / 2 for low, high in itertools.pairwise(own)]
         beyond = [x * factor for x in own for factor in (Fraction(9, 10), Fraction(11, 10), 3)]
         return [sign * x for x in (*own, *between, *between, *beyond) for sign in (1, -1)]
 
-    def _attempt(self) -> None:
+    @cached_property
+    def _budget(self) -> int:
+        """If nothing can vary, the one instance may use the work of several."""
+        free = self.step.left.free | self.step.right.free
+        return INSTANCE_WORK * (3 if all(isinstance(s, Random | Definition) for s in free) else 1)
+
+    def _next_instance(self) -> Instance:
+        seed = self.seed * MAX_ATTEMPTS + self._attempts
         # Instances that miss the assumptions should not use up the small levels.
         level = self.agreed + sum(self.obstacles.values()) // 3
-        instance = Instance(self.seed * MAX_ATTEMPTS + self._attempts, level, None, self._landmarks)
-        evaluator = Evaluator(instance, budget=INSTANCE_WORK)
+        if self._closest and level >= DARING and self._attempts % 2:
+            return self._closest[1].neighbour(seed)
+        if self._is_piecewise:  # Where instances are costly there are few, so bold ones come soon.
+            level = max(level, min(self.work // 2000, DARING - 1))
+        return Instance(seed, level, None, self._landmarks)
+
+    def _attempt(self, instance: Instance) -> None:
+        evaluator = Evaluator(instance, budget=self._budget)
         self._attempts += 1
         try:
             if not meet(instance, self.step.facts, INSTANCE_WORK):
                 raise Undefined("no instance was found that meets the assumptions")
-            sides = evaluator.value(self.step.left), evaluator.value(self.step.right)
+            left, right = self.step.left, self.step.right
+            sides = _value(evaluator, left, right), _value(evaluator, right, left)
             self.closed = not instance.entries and not instance.sets
             for left, right in _pairs(*sides):
                 if not self._holds(instance, left, right):
@@ -130,18 +155,40 @@ class Evidence:
             self.work += evaluator.work + 10
 
     def _holds(self, instance: Instance, left: arb, right: arb) -> bool:
-        step = self.step
-        order = _order(left, right)
-        if not order and step.relation in ("<", ">", "!=") and left.is_finite():
-            error = (left - right).rad() / (1 + abs(left))
-            if error != 0 and could_hide(step, instance, error):
-                raise Undefined("the sides could not be computed accurately enough")
-        if step.relation not in ("=", "~"):
-            return bool(BALLS.functions[step.relation](order, 0))
-        if order and not step.exact and (printed := printed_decimal(step)):
+        step, order = self.step, _order(left, right)
+        is_equation = step.relation in ("=", "~")
+        if is_equation and order and not step.exact and (printed := printed_decimal(step)):
             self.rounded = True
             return _is_rounding(left, right, printed)
-        return not order
+        holds = bool(BALLS.functions[step.relation.replace("~", "=")](order, 0))
+        if not left.is_finite() or not right.is_finite():
+            # With symbols, it may just be an instance in which something fails to converge.
+            if not holds and not self.closed:
+                raise Undefined("a side is infinite")
+            return holds
+        error = 0 if order else (left - right).rad() / (1 + abs(left))
+        if holds:
+            room = abs(left - right)
+            if order and step.relation != "!=" and (not self._closest or room < self._closest[0]):
+                self._closest = room, instance
+            is_arithmetic = self.closed and 0 < error < _ROUNDING
+            self.is_blurred = is_arithmetic and could_hide(step, instance, error)
+            return True
+        has_jump = any(part.data in JUMPS or part.op in _CHOICES for part in self._parts)
+        if (error > 0 or has_jump) and could_hide(step, instance, error):
+            raise Undefined(_INACCURATE)
+        return False
+
+
+def _value(evaluator: Evaluator, side: Term, other: Term) -> Value:
+    """A divergent series has a value only where the step says that it is infinite."""
+    try:
+        return evaluator.value(side)
+    except Diverges as series:
+        is_bare = side.op == "sum" and all(part.op != "sum" for part in parts(side)[1:])
+        if series.sign and is_bare and is_infinite(other):
+            return series.sign * arb("inf")
+        raise
 
 
 def _pairs(left: Value, right: Value) -> Iterator[tuple[arb, arb]]:
@@ -159,16 +206,16 @@ def _order(left: arb, right: arb) -> int:
     if left.is_nan() or right.is_nan():
         raise Undefined("a side is undefined")
     if not left.is_finite() or not right.is_finite():
-        if left.rad() == right.rad() == 0 and left == right:
-            return 0
-        raise Undefined("a side is infinite, or too large to compute")
+        if left.rad().is_finite() and right.rad().is_finite():
+            return (left > right) - (left < right)
+        raise Undefined("a side has no limit, or is too large to compute")
     gap = left - right
     if abs(gap.mid()) > 1000 * gap.rad():
         return 1 if gap > 0 else -1
     accuracy = 1e-9 * max(abs(left.mid()), abs(right.mid())) + 1e-11
     if gap.rad() < accuracy and abs(gap.mid()) <= 10 * gap.rad():
         return 0
-    raise Undefined("the sides could not be computed accurately enough")
+    raise Undefined(_INACCURATE)
 
 
 def printed_decimal(step: Step) -> Term | None:
@@ -192,6 +239,8 @@ def compare(step: Step, seed: int = 0) -> Evidence:
     return Evidence(step, seed).run()
 
 
-def _is_internal(part: Term) -> bool:
-    """Whether it is the search over policies that defines an optimal value."""
-    return part.op == "max" and part.args[1].op == "maps"
+def _is_switch(part: Term) -> bool:
+    """The search over policies that defines an optimal value does not count."""
+    if part.op == "fn":
+        return part.data in _PIECEWISE
+    return part.op in _PIECEWISE and not (part.op == "max" and part.args[1].op == "maps")

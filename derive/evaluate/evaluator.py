@@ -12,13 +12,13 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from derive.evaluate import analysis, binders, expectation
+from derive.evaluate import binders, calculus, expectation
 from derive.evaluate.errors import TooMuchWork, Undefined
 from derive.evaluate.instance import Instance
 from derive.evaluate.numbers import BALLS, Arithmetic, as_integer, key
 from derive.evaluate.scope import TOP, Nudge, Scope, fingerprint
 from derive.evaluate.tensor import Row, Tensor, Value, elements, elementwise, select, take
-from derive.terms import Definition, Function, Random, Symbol, Term, lower
+from derive.terms import Definition, Function, Random, Symbol, Term, lower, parts
 from derive.terms.domains import is_finite
 from derive.terms.term import AVERAGES
 
@@ -202,7 +202,7 @@ class Evaluator:
             )
             return self.value(body, scope.bind(symbol, kept[0].bound[symbol]))
 
-        return analysis.derivative(moved, self.numbers)
+        return calculus.derivative(moved, self.numbers)
 
     def _matrix(self, term: Term, scope: Scope) -> Value:
         from flint import arb_mat
@@ -227,11 +227,9 @@ def _position(positions: dict[Any, int]) -> Callable[[Value], int]:
 
 @functools.lru_cache(maxsize=4096)
 def _is_costly(symbol: Definition) -> bool:
-    bodies = [s.body for s in symbol.implicit | {symbol} if isinstance(s, Definition)]
     return not symbol.is_recursive and any(
         part.op in AVERAGES or (part.op == "sum" and not is_finite(part.args[1]))
-        for body in bodies
-        for part in body.walk()
+        for part in parts(symbol.body)
     )
 
 

@@ -5,34 +5,63 @@ from __future__ import annotations
 
 import functools
 import math
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
+from flint import arb
 
-from derive.evaluate import analysis, binders
+from derive.evaluate import binders, quadrature
 from derive.evaluate.errors import Undefined
-from derive.evaluate.numbers import as_integer
+from derive.evaluate.numbers import as_integer, widen
 from derive.evaluate.scope import Scope
+from derive.evaluate.switches import Gap, Switch, switches
 from derive.evaluate.tensor import Tensor, Value, elements, reduce, spread
-from derive.terms import Definition, Law, Random, Term, lower
+from derive.terms import Definition, Law, Random, Symbol, Term, lower
 from derive.terms.domains import is_finite
 from derive.terms.term import EVENTS
 
 if TYPE_CHECKING:
     from derive.evaluate.evaluator import Evaluator
 
-# Two resolutions for a variable with infinitely many values; their difference bounds the error.
-COARSE, FINE = 8, 16
+# Resolutions for a variable with infinitely many values. Two in a row bound the error.
+_FINENESS = (4, 8, 16, 32)
 Factors = tuple[tuple[Term, Scope], ...]
 
 
-class Network:
-    """The joint law of the random variables, built as they are asked for."""
+@dataclass(eq=False)
+class _Trial:
+    """A world with one more outcome than is known so far, and no others."""
 
-    def __init__(self, evaluator: Evaluator, law: Law, scope: Scope, depth: int, fineness: int):
-        self.evaluator, self.law, self.depth, self.fineness = evaluator, law, depth, fineness
+    outcomes: dict[tuple[Random, tuple[int, ...]], Value]
+    depth: int
+
+    def outcome(self, random: Random, index: tuple[int, ...]) -> Value:
+        if (random, index) not in self.outcomes:
+            raise Undefined(f"{random.name} has no value yet")
+        return self.outcomes[random, index]
+
+
+class Network:
+    """The joint law of the random variables, built as they are asked for.
+
+    The grid of a continuous variable is cut at the `switches` of the term that is averaged.
+    """
+
+    def __init__(
+        self,
+        evaluator: Evaluator,
+        law: Law,
+        scope: Scope,
+        fineness: int = 0,
+        switches: Sequence[Switch] = (),
+    ) -> None:
+        self.evaluator, self.law, self.fineness, self._switches = evaluator, law, fineness, switches
+        self.depth: int = 0 if scope.world is None else scope.world.depth + 1
         self.scope = Scope(scope.bound, self)
-        self.is_approximate = False
+        # The probability that the tables miss or exceed.
+        self.lost: Value = 0
         self._outcomes: dict[tuple[Random, tuple[int, ...]], Tensor] = {}
         # For each axis: its probabilities given its parents. Parents always have lower ranks.
         self.tables: dict[int, Tensor] = {}
@@ -56,36 +85,53 @@ class Network:
             if index[0] < start:
                 raise Undefined(f"{random.name} does not exist at index {index[0]}")
             density = densities[-1] if index[0] == start else density
-        outcomes, weights = self._support(random, scope)
-        table = spread(evaluator.value(density, scope.bind(random.value, outcomes)), outcomes)
-        table = table if weights is None else table * weights
-        if not is_finite(random.domain) and self.fineness == FINE:
-            # Far out on a parent's grid the total may be lost, but such parents weigh nothing.
-            lost = evaluator.numbers.apply("abs", reduce(np.add, table, outcomes.axes) - 1)
-            if not all(mass < 1e-6 for mass in elements(self.mean(lost))):
-                raise Undefined(
-                    f"the distribution of {random.name} could not be computed accurately"
-                )
+        gaps = () if is_finite(random.domain) else self._gaps(random, index, density)
+        outcomes, table = self.weighted(random.domain, random.value, density, scope, gaps)
         self.declare(outcomes, table)
         return outcomes
 
-    def declare(self, outcomes: Tensor, table: Tensor) -> None:
-        (axis,) = outcomes.axes
-        self.tables[axis] = table
-        self._ranks[axis] = len(self._ranks)
-
-    def _support(self, random: Random, scope: Scope) -> tuple[Tensor, Tensor | None]:
-        evaluator, domain = self.evaluator, random.domain
+    def weighted(
+        self, domain: Term, value: Symbol, density: Term, scope: Scope, gaps: Sequence[Gap]
+    ) -> tuple[Tensor, Tensor]:
+        """The outcomes of a variable along a new axis, and their probabilities."""
+        evaluator = self.evaluator
         if is_finite(domain):
-            return evaluator.axis(evaluator.members(domain, scope)), None
-        self.is_approximate = True
-        low, high = (evaluator.value(end, scope) for end in domain.args)
+            outcomes = evaluator.axis(evaluator.members(domain, scope))
+            return outcomes, spread(evaluator.value(density, scope.bind(value, outcomes)), outcomes)
+        outcomes, widths = self.grid(domain, scope, gaps)
+        table = evaluator.value(density, scope.bind(value, outcomes)) * widths
+        return outcomes, spread(table, outcomes)
+
+    def declare(self, outcomes: Tensor, table: Tensor) -> None:
+        axis = outcomes.axes[-1]
+        self.tables[axis], self._ranks[axis] = table, len(self._ranks)
+        if self.fineness:
+            # Far out on a parent's grid the total may be lost, but such parents weigh nothing.
+            misses = self.evaluator.numbers.apply("abs", reduce(np.add, table, [axis]) - 1)
+            self.lost += self.mean(misses)
+
+    def grid(self, domain: Term, scope: Scope, gaps: Sequence[Gap]) -> tuple[Tensor, Value]:
+        """Some of the infinitely many values of a domain, and the width that each stands for."""
+        low, high = (self.evaluator.value(end, scope) for end in domain.args)
         if domain.op == "range":
-            first = as_integer(low)
-            return evaluator.axis(range(first, first + self.fineness**2 * 2)), None
-        nodes, weights = zip(*analysis.quadrature(low, high, self.fineness), strict=True)
-        outcomes = evaluator.axis(nodes)
-        return outcomes, Tensor(outcomes.axes, evaluator.axis(weights).data)
+            return quadrature.counts(self.evaluator, as_integer(low), 2 * self.fineness**2)
+        return quadrature.Interval(self.evaluator, low, high, gaps).rule(self.fineness)
+
+    def _gaps(self, random: Random, index: tuple[int, ...], density: Term) -> list[Gap]:
+        def gap(switch: Switch, scope: Scope) -> Gap:
+            def at(x: Value) -> Value:
+                world = _Trial({**self._outcomes, (random, index): x}, self.depth)
+                return self.evaluator.value(
+                    switch.gap, Scope({**scope.bound, random.value: x}, world)
+                )
+
+            return at, switch.is_peak
+
+        own = self.scope.bind_all(random.params, index)
+        return [
+            *(gap(s, own) for s in switches(density) if random.value in s.gap.free),
+            *(gap(s, self.scope) for s in self._switches if random in s.gap.randoms),
+        ]
 
     def _joint(self, axes: frozenset[int]) -> Value:
         if axes not in self._joints:
@@ -100,7 +146,7 @@ class Network:
     def _latest(self, value: Value) -> int:
         """The largest index of any random variable that the value depends on."""
         axes = value.axes if type(value) is Tensor else ()
-        indices = (at for (_, at), outcomes in self._outcomes.items() if outcomes.axes[0] in axes)
+        indices = (at for (_, at), outcomes in self._outcomes.items() if outcomes.axes[-1] in axes)
         return max((i for at in indices for i in at), default=-1)
 
     def mean(self, value: Value) -> Value:
@@ -170,28 +216,33 @@ def expect(evaluator: Evaluator, term: Term, scope: Scope) -> Value:
 
 
 def _expect(evaluator: Evaluator, term: Term, scope: Scope) -> Value:
+    hidden = evaluator.remember(("law of", term), frozenset(), scope, lambda: term.hidden)
+    if all(is_finite(symbol.domain) for symbol in term.free if isinstance(symbol, Random)):
+        build = functools.partial(
+            Network, evaluator, term.data, Scope(scope.only(hidden), scope.world)
+        )
+        what = "network", term.data, None if scope.world is None else scope.world.depth
+        return _mean(evaluator.remember(what, hidden, scope, build), term, scope)
+    each, found = evaluator.numbers.each, [s for part in term.args for s in switches(part)]
+    means = (_mean(Network(evaluator, term.data, scope, n, found), term, scope) for n in _FINENESS)
+    coarse = next(means)
+    for fineness, fine in zip(_FINENESS[1:], means, strict=True):
+        error = each(lambda x, y: quadrature.error(x - y, abs(y) + 1e-4), coarse, fine)
+        mean, coarse = each(widen, fine, error), fine
+        relative = each(lambda x, e: (arb(x).rad() + e) / (abs(arb(x).mid()) + 1e-3), fine, error)
+        if all(x < (1e-11 if fineness < 16 else 1e-8) for x in elements(relative)):
+            return mean
+    raise Undefined("an expectation diverges, or could not be computed accurately")
+
+
+def _mean(network: Network, term: Term, scope: Scope) -> Value:
     body, *conditions = term.args
-    numbers = evaluator.numbers
-    depth = 0 if scope.world is None else scope.world.depth + 1
-
-    def compute(fineness: int) -> tuple[Value, bool]:
-        hidden = evaluator.remember(("law of", term), frozenset(), scope, lambda: term.hidden)
-        build = functools.partial(Network, evaluator, term.data, Scope(scope.only(hidden)))
-        what = "network", term.data, depth, fineness
-        network = evaluator.remember(what, hidden, scope, lambda: build(depth, fineness))
-        inner = Scope(scope.bound, network)
-        evidence = math.prod(observed(evaluator, c, inner, scope) for c in conditions)
-        mean = network.average(evidence, ((body, inner),))
-        if conditions:
-            mean = numbers.apply("div", mean, network.mean(evidence))
-        return mean, network.is_approximate
-
-    coarse, is_approximate = compute(COARSE)
-    if not is_approximate:
-        return coarse
-    return numbers.each(
-        lambda x, y: analysis.refined(y, x - y, abs(y) + 1e-4), coarse, compute(FINE)[0]
-    )
+    evaluator, inner = network.evaluator, Scope(scope.bound, network)
+    evidence = math.prod(observed(evaluator, c, inner, scope) for c in conditions)
+    mean, numbers = network.average(evidence, ((body, inner),)), evaluator.numbers
+    if type(network.lost) is not int:
+        mean = numbers.each(widen, mean, network.lost)
+    return numbers.apply("div", mean, network.mean(evidence)) if conditions else mean
 
 
 def observed(evaluator: Evaluator, condition: Term, inner: Scope, outer: Scope) -> Value:

@@ -16,13 +16,18 @@ from derive.evaluate.errors import TooMuchWork, Undefined
 from derive.evaluate.numbers import BALLS, as_integer, key, show
 from derive.evaluate.tensor import Value
 from derive.terms import Function, Symbol, Term
-from derive.terms.domains import NATURALS, is_finite
+from derive.terms.domains import NATURALS, POSITIVE, PROBABILITY, REALS, is_finite
 
 # Sequences are constant from this index on, so that their series have exact sums.
 SETTLED = 9
 MAX_SET = 5_000
 # From this level on, numbers may be tiny, large or on a boundary.
 EXTREME = 5
+# From this level on, sets and integers may be large too.
+DARING = 60
+
+# The upper ends of the usual domains that start at 0.
+_CEILINGS = {POSITIVE.args: math.inf, PROBABILITY.args: 1}
 
 Entry = tuple[Symbol, tuple[Any, ...]]
 
@@ -90,6 +95,25 @@ class Instance:
         self._namesakes: dict[str, list[Symbol]] = {}
         self._totals: dict[Any, Value] = {}
 
+    def neighbour(self, seed: int) -> Instance:
+        """The same instance with one or two numbers or weights moved, each within its domain."""
+        rng, twin = Generator(seed), Instance(self.seed, self.level, self.given, self.landmarks)
+        twin.entries, twin.sets = dict(self.entries), dict(self.sets)
+        twin._namesakes = {name: list(symbols) for name, symbols in self._namesakes.items()}
+        is_tied = any(symbol.domain.free for symbol, _ in self.entries)
+        numbers = [at for at, x in self.entries.items() if type(x) is not Curve and not is_tied]
+        for symbol, at in rng.sample(numbers, min(len(numbers), rng.randint(1, 2))):
+            old, domain = self.entries[symbol, at], symbol.domain
+            if isinstance(symbol, Function) and symbol.outcomes:
+                twin.entries[symbol, at] = rng.choice((old // 4 + 1, min(old * 4, 10**6)))
+            elif domain.op == "interval":
+                new = old + BALLS.number(Fraction(rng.randint(-5, 5), rng.choice((5, 20, 100))))
+                if domain == REALS or (
+                    domain.args in _CEILINGS and 0 < new < _CEILINGS[domain.args]
+                ):
+                    twin.entries[symbol, at] = new
+        return twin
+
     def _generator(self, symbol: Symbol, at: object) -> Generator:
         namesakes = self._namesakes.setdefault(symbol.name, [])
         if symbol not in namesakes:
@@ -108,6 +132,8 @@ class Instance:
         if domain not in self.sets:
             rng = Generator(f"{self.seed} {self.level} {domain.data}")
             size = 2 if self.level < 2 else rng.choice((2, 3))
+            if self.level >= DARING and rng.random() < 0.15:
+                size = rng.choice((4, 6, 9))
             if domain.args[0] == NATURALS:
                 self.sets[domain] = tuple(range(size))
             else:
@@ -150,11 +176,17 @@ class Instance:
                 bounds = (0, None) if is_weight else _bounds(symbol.domain, value)
                 entry = self._curve(len(reals), rng, *bounds)
             elif is_weight:
-                entry = rng.randint(1, 4 if self.level < 2 else 12 if self.level < EXTREME else 40)
+                entry = self._weight(rng)
             else:
                 entry = self._draw(symbol.domain, rng, value, tame=bool(symbol.params))
             self.entries[symbol, at] = entry
         return entry(*reals) if type(entry) is Curve else entry
+
+    def _weight(self, rng: Generator) -> int:
+        """Where there are landmarks, most bold instances have nearly deterministic laws."""
+        if self.level >= EXTREME and self.landmarks and (self.seed + self.level // 7) % 3:
+            return rng.randint(1, 3) * 10 ** rng.randint(0, 3)
+        return rng.randint(1, 4 if self.level < 2 else 12 if self.level < EXTREME else 40)
 
     def _curve(self, count: int, rng: Generator, low: Value, high: Value) -> Curve:
         shapes: list[tuple[int, ...]] = [(), *((i,) for i in range(count))]
@@ -179,6 +211,9 @@ class Instance:
         if domain.op == "range":
             reach = (1, 2, 2, 2, 3)[self.level] if self.level < EXTREME else rng.choice((2, 3, 6))
             offset = rng.randint(self.level in (0, 2), reach)
+            if self.level >= DARING and not tame and rng.random() < 0.1:
+                marks = [int(abs(x)) for x in self.landmarks or () if abs(x) < 500]
+                offset = rng.choice((rng.randint(7, 40), *rng.sample(marks, min(len(marks), 1))))
             if low is None:
                 return offset * rng.choice((1, -1)) if high is None else as_integer(high) - offset
             if high is not None and high < low:
@@ -213,7 +248,8 @@ class Instance:
 
     def _magnitude(self, rng: Generator, extreme: bool) -> Fraction:
         if extreme:
-            return rng.randint(1, 9) * Fraction(10) ** rng.choice((-4, -2, -1, 1, 1, 2))
+            powers = (-4, -2, -1, 1, 1, 2, *((-7, 4, 6) if self.level >= DARING else ()))
+            return rng.randint(1, 9) * Fraction(10) ** rng.choice(powers)
         if self.level < 2:
             return Fraction(rng.randint(1, 4 + self.level))
         parts = rng.choice((3, 5, 7))

@@ -88,20 +88,22 @@ def _factorial(n: Value) -> Value:
 
 
 def _binomial(n: Value, k: Value) -> Value:
-    if type(n) is int and type(k) is int and n >= 0 and (n < 4000 or k < 200):
+    if type(n) is int and type(k) is int and 0 <= n < 4000:
         return math.comb(n, k) if k >= 0 else 0
+    if type(k) is int and 0 <= k < 200:  # Also for a negative n, where the gammas have poles.
+        return arb(n).bin(k)
     return (arb(n) + 1).gamma() * (arb(k) + 1).rgamma() * (arb(n) - k + 1).rgamma()
 
 
 def _order(x: Value, y: Value) -> float:
-    """The sign of x - y, where balls that overlap are equal, and NaN if either is undefined."""
+    """The sign of x - y, where narrow balls that overlap are equal, and NaN if it is unknown."""
     if type(x) is Row:
         return int(list(map(key, x.items)) != list(map(key, y.items)))
     if x > y:
         return 1
     if x < y:
         return -1
-    return math.nan if (type(x) is arb and x.is_nan()) or (type(y) is arb and y.is_nan()) else 0
+    return 0 if x == y or arb(x - y).rad() < 1e-9 * (1 + abs(arb(x).mid())) else math.nan
 
 
 def _relation(holds: Callable[[float, int], bool]) -> Callable[[Value, Value], Value]:
@@ -114,8 +116,9 @@ def _relation(holds: Callable[[float, int], bool]) -> Callable[[Value, Value], V
 
 def _extreme(sign: int) -> Callable[[Value, Value], Value]:
     def pick(x: Value, y: Value) -> Value:
-        order = _order(x, y)
-        return NAN if order != order else x if order == sign else y
+        if x > y or x < y or x == y:
+            return x if (x > y) == (sign > 0) else y
+        return arb(x).max(y) if sign > 0 else arb(x).min(y)
 
     return pick
 
@@ -123,6 +126,8 @@ def _extreme(sign: int) -> Callable[[Value, Value], Value]:
 def _rounded(name: str) -> Callable[[Value], Value]:
     def rounded(x: Value) -> Value:
         ball = arb(x)
+        if not abs(ball) < 2**62 or not ball.rad() < 1e-9:
+            return getattr(ball, name)()
         return as_integer(ball if ball.contains_integer() else getattr(ball, name)())
 
     return rounded
@@ -184,6 +189,10 @@ FLOATS = Arithmetic(
 def blur(value: Value, error: Value) -> Value:
     """The ball's midpoint, with an error bound of this size."""
     return arb(arb(value).mid(), abs(arb(error)).upper())
+
+
+def widen(value: Value, error: Value) -> Value:
+    return blur(value, arb(value).rad() + abs(arb(error)))
 
 
 def show(value: Value) -> str:

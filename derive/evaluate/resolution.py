@@ -3,22 +3,45 @@
 1 - σ(900) is positive, but 320 bits cannot tell it from 0, so that tie must not refute it.
 """
 
+from collections.abc import Callable
+from dataclasses import replace
+
 from flint import arb
 
 from derive.evaluate.evaluator import Evaluator
 from derive.evaluate.instance import Instance
+from derive.evaluate.numbers import BALLS
 from derive.evaluate.scope import TOP, Scope
 from derive.evaluate.tensor import Value, elements
 from derive.terms import Step, Term
+from derive.terms.term import SIGNS
 
+# Functions that jump where their arguments tie, or where the one argument is 0 or whole.
+JUMPS = frozenset({*SIGNS, "sign", "floor", "ceiling"})
 # These come close to ±1 without any tiny or huge number on the way.
 _SATURATING = ("tanh", "erf")
 
 
 class _Gauge(Evaluator):
-    """`finest` is the smallest size, or reciprocal of a size, among all values computed."""
+    def __init__(self, instance: Instance, error: Value) -> None:
+        watched = {name: self._watched(name) for name in JUMPS}
+        super().__init__(instance, replace(BALLS, functions={**BALLS.functions, **watched}))
+        # The largest relative error in anything taken for a tie.
+        self.error = arb(error).upper()
+        # The smallest size, or reciprocal of a size, among all values computed.
+        self.finest = arb(1)
 
-    finest = arb(1)
+    def _watched(self, name: str) -> Callable[..., Value]:
+        def jump(*args: Value) -> Value:
+            result = BALLS.functions[name](*args)
+            x, y = args[0], args[1] if name in SIGNS else 0 if name == "sign" else result
+            if {type(x), type(y)} <= {int, arb} and (gap := arb(x) - y).contains(0):
+                is_same = arb(x).mid() == arb(y).mid() and arb(x).rad() == arb(y).rad()
+                if not is_same:
+                    self.error = max(self.error, (gap.rad() / (1 + abs(x))).upper())
+            return result
+
+        return jump
 
     def value(self, term: Term, scope: Scope = TOP) -> Value:
         result = super().value(term, scope)
@@ -30,7 +53,11 @@ class _Gauge(Evaluator):
 
 
 def could_hide(step: Step, instance: Instance, error: Value) -> bool:
-    """Whether the step involves numbers so far apart that this relative error could cover one."""
-    gauge = _Gauge(instance)
-    gauge.value(step.left), gauge.value(step.right)
-    return not gauge.finest > 1000 * error
+    """Whether the step has numbers so far apart that a tie could cover one.
+
+    `error` is the relative error of the tie between the two sides, or 0 if they differ.
+    """
+    gauge = _Gauge(instance, error)
+    for side in (step.left, step.right):
+        gauge.value(side)
+    return bool(gauge.error > 0 and not gauge.finest > 1000 * gauge.error)

@@ -6,11 +6,11 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
-from derive.evaluate.errors import TooMuchWork
+from derive.evaluate.errors import TooMuchWork, Undefined
 
 MAX_ELEMENTS = 300_000
 # NumPy allows a ufunc 64 operands, with its output.
@@ -25,6 +25,11 @@ class Row:
     """A tuple as a single value, which NumPy will not take apart."""
 
     items: tuple[Value, ...]
+
+    def _refuse(self, *_: Value) -> NoReturn:
+        raise Undefined("a list is not a number")
+
+    __neg__ = __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _refuse
 
 
 class Tensor:
@@ -84,7 +89,9 @@ def elementwise(function: Callable[..., Any], *values: Value) -> Value:
         if type(value) is Tensor:
             if len(values) > MAX_OPERANDS:
                 raise TooMuchWork
-            return combine(np.frompyfunc(function, len(values), 1), *values)
+            # NumPy would warn of every NaN that the function meets.
+            with np.errstate(all="ignore"):
+                return combine(np.frompyfunc(function, len(values), 1), *values)
     return function(*values)
 
 
@@ -99,7 +106,7 @@ def reduce(function: np.ufunc, value: Tensor, axes: Iterable[int]) -> Value:
 
 def spread(value: Value, along: Tensor) -> Tensor:
     """The value, repeated if need be so that it has the axis of `along`."""
-    if type(value) is Tensor and along.axes[0] in value.axes:
+    if type(value) is Tensor and along.axes[-1] in value.axes:
         return value
     return combine(lambda x, y: np.broadcast_arrays(np.asarray(x, _kind(x, y)), y)[0], value, along)
 
@@ -139,3 +146,10 @@ def take(table: Value, axis: int, position: Value) -> Value:
 
 def elements(value: Value) -> Iterable[Value]:
     return value.data.flat if type(value) is Tensor else (value,)
+
+
+def joint_size(*values: Value) -> int:
+    """How many elements an operation on all these values has."""
+    tensors = (value for value in values if type(value) is Tensor)
+    sizes = {axis: size for t in tensors for axis, size in zip(t.axes, t.data.shape, strict=True)}
+    return math.prod(sizes.values())

@@ -10,8 +10,8 @@ from derive.results import InternalError, Result
 from derive.terms import Step
 from derive.terms.latex import latex
 
-# How many instances must agree before a proof is sought, and before one is accepted.
-BEFORE_PROOF, BESIDE_PROOF = 1, 2
+# How many instances must agree before a proof is sought.
+BEFORE_PROOF = 2
 
 
 def judge(step: Step, seed: int = 0, lemmas: Sequence[Step] = (), samples: int = 0) -> Result:
@@ -31,14 +31,19 @@ def weigh(evidence: Evidence, written: str, lemmas: Sequence[Step] = ()) -> Resu
     is_plausible = evidence.agreed and not evidence.failure and not evidence.rounded
     claim = replace(step, relation="=") if step.relation == "~" else step
     proof = prove(claim, lemmas) if is_plausible else None
-    evidence.run(BESIDE_PROOF if proof else None)
+    if proof:
+        evidence.cross_check()
+    else:
+        evidence.run()
     if evidence.failure:
         if proof:
-            raise InternalError(f"a proof and a counterexample were both found for {written}")
+            raise InternalError(f"a proof and a counterexample were both found for {latex(step)}")
         message = "the two sides differ" if step.relation in ("=", "~") else "the inequality fails"
         return Result("refuted", written, message, step, counterexample=evidence.counterexample)
-    if proof and not evidence.rounded:
+    if proof:
         return Result("proved", written, step=step, proof=proof)
+    if evidence.is_blurred:
+        return Result("open", written, "the sides could differ by less than can be computed", step)
     if evidence.closed and evidence.agreed:
         how = "to its printed digits" if evidence.rounded else "in high-precision arithmetic"
         return Result("tested", written, f"it holds {how}", step)

@@ -11,9 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from derive.evaluate import Evaluator, Scope, Tensor, TooMuchWork, Undefined, binders
+from derive.evaluate import Evaluator, Scope, Tensor, TooMuchWork, Undefined
 from derive.evaluate.expectation import is_endless
 from derive.evaluate.numbers import as_integer
+from derive.evaluate.regularity import last_irregular
 from derive.evaluate.tensor import Row, Value, elements
 from derive.sample.alias import Outcomes
 from derive.terms import Definition, Term, lower
@@ -136,7 +137,7 @@ class Builder:
         if is_finite(domain):
             return sum(map(summand, self.evaluator.members(domain, scope)), tabulated(0))
         first = as_integer(self.evaluator.value(domain.args[0], scope))
-        irregular = binders.last_irregular(self.evaluator, term, scope)
+        irregular = last_irregular(self.evaluator, term, scope)
         parts: list[Formula] = []
         for index in range(first, first + MAX_STEPS):
             parts.append(summand(index))

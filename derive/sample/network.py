@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from derive.evaluate import Evaluator, Scope, Tensor, Undefined
 from derive.evaluate.expectation import Network
-from derive.evaluate.tensor import Value, combine, reduce, spread
+from derive.evaluate.switches import Gap
+from derive.evaluate.tensor import Value
 from derive.sample.alias import AliasTable, Outcomes
 from derive.sample.chunks import CHUNK
 from derive.sample.formula import position, tabulated
-from derive.terms import Law, Random, Term
-from derive.terms.domains import is_finite
+from derive.terms import Law, Term
 
 # Rejection is refused for conditions that hold less often than this.
 RAREST = 1e-3
@@ -29,18 +29,15 @@ class Variables(Network):
     """
 
     def __init__(self, evaluator: Evaluator, law: Law, scope: Scope, fineness: int) -> None:
-        super().__init__(evaluator, law, scope, 0, fineness)
-        # The probability that the tables miss or exceed, and that of the grids' largest cells.
-        self.lost = self.coarseness = 0.0
+        super().__init__(evaluator, law, scope, fineness)
+        # The probability of the grids' largest cells.
+        self.coarseness = 0.0
         self._grids: list[int] = []
 
     def declare(self, outcomes: Tensor, table: Tensor) -> None:
         table = Tensor(table.axes, np.nan_to_num(table.data.astype(float)))
         super().declare(outcomes, table)
         (axis,) = outcomes.axes
-        misses = combine(np.abs, reduce(np.add, table, [axis]) - 1)
-        if tabulated(misses).high > 1e-12:
-            self.lost += float(self.mean(misses))
         if table.data.min() < 0 or self.lost > _MOST_LOST:
             raise Undefined("a density is negative, or its total is not 1")
         if axis in self._grids or len(outcomes.data) == _MOST_COUNTS:
@@ -50,28 +47,21 @@ class Variables(Network):
             reached = outcomes.data[chances > 1e-13]
             outcomes.data = outcomes.data.clip(reached.min(), reached.max())
 
-    def _support(self, random: Random, scope: Scope) -> tuple[Tensor, Tensor | None]:
-        return self._points(random.domain, scope)
-
     def choose(self, mean: Term, scope: Scope) -> tuple[Tensor, float]:
         """The variable that a `mean` binds, and the total of its density, which need not be 1."""
         variable, domain, _, density = mean.args
-        outcomes, weights = self._points(domain, scope)
-        table = spread(self.evaluator.value(density, scope.bind(variable.data, outcomes)), outcomes)
-        table = table if weights is None else table * weights
+        outcomes, table = self.weighted(domain, variable.data, density, scope, ())
         total = float(np.nansum(table.data))
         self.declare(outcomes, table * (1 / total if total else math.nan))
         return outcomes, total
 
-    def _points(self, domain: Term, scope: Scope) -> tuple[Tensor, Tensor | None]:
+    def grid(self, domain: Term, scope: Scope, gaps: Sequence[Gap]) -> tuple[Tensor, Value]:
         evaluator = self.evaluator
-        if is_finite(domain):
-            return evaluator.axis(evaluator.members(domain, scope)), None
         low, high = (float(evaluator.value(end, scope)) for end in domain.args)
         if domain.op == "range":
             if math.isinf(low):
                 raise Undefined("a variable over all integers cannot be sampled")
-            return evaluator.axis(range(int(low), int(low) + _MOST_COUNTS)), None
+            return evaluator.axis(range(int(low), int(low) + _MOST_COUNTS)), 1
         points, widths = _grid(low, high, self.fineness)
         axes = evaluator.axis(()).axes
         self._grids += axes

@@ -111,7 +111,7 @@ def _easy_values(term: Term) -> Iterator[tuple[Symbol, arb]]:
 
 def _compare(target: Term, sampler: Average | Slope, instance: Instance) -> MonteCarlo:
     ball = arb(Evaluator(instance, budget=_WORK).value(target))
-    exact, blur = float(ball), float(ball.rad())
+    exact, blur = 0.0 if ball.contains(0) else float(ball), float(ball.rad())
     if not ball.is_finite() or blur > 1e-4 * (1 + abs(exact)):
         raise Undefined("the exact value is undefined, or not known accurately")
     estimate, slack = sampler.estimate(), 10 * blur + 1e-9

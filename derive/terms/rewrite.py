@@ -1,6 +1,7 @@
 """Substitution that never captures a variable, and the unfolding of definitions."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from derive.terms.symbols import Definition, Symbol, Variable
 from derive.terms.term import AVERAGES, BINDERS, Term
@@ -70,3 +71,10 @@ def unfold(call: Term) -> Term:
     """The body of a defined symbol, at the arguments of this call."""
     definition: Definition = call.data
     return substitute(definition.body, dict(zip(definition.params, call.args, strict=True)))
+
+
+@lru_cache(maxsize=1024)
+def parts(term: Term) -> tuple[Term, ...]:
+    """Every node of the term and of the definitions that it uses, each definition once."""
+    used = sorted((symbol for symbol in term.free if isinstance(symbol, Definition)), key=repr)
+    return tuple(part for body in (term, *(s.body for s in used)) for part in body.walk())
