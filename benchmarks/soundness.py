@@ -1,6 +1,6 @@
 """Send random true and nearly true steps straight to the prover, and check each proof by numbers.
 
-    python benchmarks/soundness.py [--pairs 100000] [--first 0]
+    python -m benchmarks.soundness [--pairs 100000] [--first 0]
 
 The exit status is 1 if the evaluator contradicts any proof, or if either crashes. Pair number n is
 the same in every run.
@@ -16,10 +16,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
-from pairs.moves import edited
-from pairs.read_back import about_normal_form
-from pairs.terms import EDGES, FACTS, THEMES, Grower
-
+from benchmarks.pairs.moves import edited
+from benchmarks.pairs.read_back import about_normal_form
+from benchmarks.pairs.terms import EDGES, FACTS, THEMES, Grower
 from derive.evaluate import Evidence
 from derive.prove import prove
 from derive.terms import Step, as_term, substitute

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from random import Random
 
+from benchmarks.pairs.terms import Grower
 from derive.terms import Definition, Term, as_term, lower, substitute, unfold
 from derive.terms import build as b
 from derive.terms.domains import INFINITY, integers
 from derive.terms.term import AVERAGES, BINDERS, EVENTS
-from pairs.terms import Grower
 
 
 def laws(term: Term, grower: Grower) -> Iterator[Term]:

@@ -6,16 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from random import Random
 
-from derive.terms import Term, as_term
-from derive.terms import build as b
-from derive.terms.declare import function, variable
-from derive.terms.domains import (
-    INFINITY,
-    NATURALS,
-    REALS,
-    maps,
-)
-from pairs.vocabulary import (
+from benchmarks.pairs.vocabulary import (
     X,
     Y,
     behaviour,
@@ -41,6 +32,7 @@ from pairs.vocabulary import (
     rich,
     running,
     sequence,
+    switching,
     table,
     taken,
     theta,
@@ -52,6 +44,15 @@ from pairs.vocabulary import (
     x,
     y,
     z,
+)
+from derive.terms import Term, as_term
+from derive.terms import build as b
+from derive.terms.declare import function, variable
+from derive.terms.domains import (
+    INFINITY,
+    NATURALS,
+    REALS,
+    maps,
 )
 
 FACTS = (
@@ -266,7 +267,8 @@ class Grower:
     def _average(self, depth: int) -> Term:
         inner = replace(self, is_random=True)
         body, given = inner.term(depth), self.evidence() if self.rng.random() < 0.45 else []
-        swap = (mdp.pi, behaviour) if self.theme == "process" else (link, link)
+        policy = self.pick(behaviour, behaviour, switching)
+        swap = (mdp.pi, policy) if self.theme == "process" else (link, link)
         law = (swap,) if self.rng.random() < 0.2 else ()
         if self.rng.random() < 0.15:
             mean = b.E(inner._of_run() * inner.term(min(depth, 1)), *given, law=law)

@@ -41,5 +41,11 @@ running.define(b.cases((i <= 0, x), otherwise=running(i - 1) * y + sequence(i)))
 mdp = MDP(theta=theta)
 rich = MDP(random_rewards=True)
 behaviour = distribution("b", mdp.a, given=(mdp.s,))
+switching = definition(
+    "c",
+    mdp.a,
+    mdp.s,
+    body=b.cases((n > m, mdp.pi(mdp.a, mdp.s)), otherwise=behaviour(mdp.a, mdp.s)),
+)
 critic = function("V", mdp.s)
 visited, taken = function("s", i, into=mdp.states), function("a", i, into=mdp.actions)

@@ -72,6 +72,9 @@ RULES = {
         "outcomes.",
         _DIFFERENTIABLE,
     ),
+    "continuous functions": Rule(
+        "A function of real numbers is continuous.", "functions of real numbers are continuous"
+    ),
     "limits": Rule(
         "A limit is that of the leading terms, found by l'Hopital's rule if they cancel."
     ),

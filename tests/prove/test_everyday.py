@@ -1,7 +1,8 @@
 """The steps of ordinary notes are proved without hints, and the numbers agree."""
 
 import pytest
-from pairs.vocabulary import (
+
+from benchmarks.pairs.vocabulary import (
     X,
     Y,
     behaviour,
@@ -31,7 +32,6 @@ from pairs.vocabulary import (
     x,
     y,
 )  # fmt: skip
-
 from derive.api import (
     INFINITY,
     NATURALS,

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from soundness import outcome
+from benchmarks.soundness import outcome
 
 
 def test_no_proof_is_contradicted():
@@ -13,5 +13,5 @@ def test_no_proof_is_contradicted():
 
 
 def test_a_prover_that_accepts_everything_is_caught(monkeypatch):
-    monkeypatch.setattr("soundness.prove", lambda step: True)
+    monkeypatch.setattr("benchmarks.soundness.prove", lambda step: True)
     assert "contradicted" in map(outcome, range(20))

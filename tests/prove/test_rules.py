@@ -3,7 +3,8 @@
 from fractions import Fraction
 
 import pytest
-from pairs.vocabulary import (
+
+from benchmarks.pairs.vocabulary import (
     X,
     Y,
     behaviour,
@@ -24,6 +25,7 @@ from pairs.vocabulary import (
     q,
     running,
     sequence,
+    switching,
     table,
     taken,
     theta,
@@ -36,7 +38,6 @@ from pairs.vocabulary import (
     y,
     z,
 )  # fmt: skip
-
 from derive.api import (
     INFINITY,
     NATURALS,
@@ -106,6 +107,7 @@ def reaches(state, steps, origin):
 
 
 any_reward = curve(Sum(mdp.r(S[k], A[k]), k, 0, n))
+both_times = critic(S[n]) * critic(S[m])
 log_bound = step(log(u), "<=", u - 1)
 
 # For each rule: a step that needs it, then steps that would follow if it were applied carelessly.
@@ -267,6 +269,10 @@ EXAMPLES = {
         step(Gradient(E(any_reward), theta), "=", E(any_reward * scores(n - 1))),
         step(Gradient(E(theta * any_reward), theta), "=", E(theta * any_reward * scores(n))),
     ],
+    "continuous functions": [
+        step(Limit(curve(x), x, 0), "=", curve(0)),
+        step(Limit(curve(floor(x)), x, 0, "-"), "=", curve(0)),
+    ],
     "limits": [
         step(Limit(sin(x) / x, x, 0), "=", 1),
         step(Limit(abs(x) / x, x, 0), "=", 1),
@@ -326,6 +332,7 @@ EXAMPLES = {
         step(E(critic(S[n + 3]), S[n + 1], S[n]), "=", E(critic(S[n + 3]), S[n + 1])),
         step(E(critic(S[n + 1]), S[n + 2], S[n]), "=", E(critic(S[n + 1]), S[n])),
         step(E(critic(S[n + 1]), S[n], A[n]), "=", E(critic(S[n + 1]), S[n])),
+        step(E(both_times, law=mdp.under(switching)), "=", E(both_times, law=mdp.under(behaviour))),
     ],
     "Chapman-Kolmogorov": [
         step(

@@ -1,11 +1,30 @@
 """Bound variables are never captured, and a lemma is used only after it is proved."""
 
 import pytest
-from pairs.vocabulary import X, curve, grid, hidden, i, mass, n, sequence, table, theta, v, w, x, y
 
-from derive.api import NATURALS, At, Derivation, E, Gradient, Max, Sum, cases, variable
+from benchmarks.pairs.vocabulary import (
+    X,
+    curve,
+    grid,
+    hidden,
+    i,
+    mass,
+    n,
+    sequence,
+    table,
+    theta,
+    v,
+    w,
+    x,
+    y,
+)
+from derive.api import INFINITY, NATURALS, At, Derivation, E, Gradient, Max, Sum, cases, variable
 from derive.evaluate import compare
 from derive.prove import prove
+from derive.prove.lemmas import strictly
+from derive.prove.normal.budget import allowance
+from derive.prove.normal.state import new_state
+from derive.prove.translate import Translator
 from derive.terms import Step
 from derive.terms.declare import definition
 
@@ -85,3 +104,10 @@ def test_a_lemma_serves_later_steps_only():
     first, *_, last = page.check(samples=0)
     assert "lemmas" in last.proof.rules
     assert not first.proof or "lemmas" not in first.proof.rules
+
+
+def test_a_lemma_does_not_bring_its_convergence_along():
+    total = definition("s", body=Sum(x**k, k, 0, INFINITY))
+    with allowance(10_000), new_state():
+        translator = Translator()
+        assert [strictly(translator, [total]) for _ in range(2)] == [None, None]

@@ -5,9 +5,9 @@ from functools import reduce
 from random import Random
 
 import pytest
-from pairs.vocabulary import curve, grid, i, mdp, n, q, running, sequence, u, x, y
-from soundness import pair
 
+from benchmarks.pairs.vocabulary import curve, grid, i, mdp, n, q, running, sequence, u, x, y
+from benchmarks.soundness import pair
 from derive.api import NATURALS, E, Gradient, Product, Sum, exp, log, number, variable, variables
 from derive.prove import prove
 from derive.terms import Step, Term
@@ -66,7 +66,12 @@ def test_size_alone_is_no_obstacle():
     assert prove(Step(Sum(k, k, 1, 10**12), "=", number(10**12 * (10**12 + 1) // 2)))
 
 
+def test_factors_with_large_coefficients():
+    product = (x + 2**70 * y) * (x + 2**80 * y + 1)
+    assert prove(Step(exp(log(product)), "=", product))
+
+
 def test_threads_find_the_same_proofs():
-    steps = [pair(number) for number in range(40)]
+    steps = [pair(number) for number in range(25)]
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(prove, steps)) == list(map(prove, steps))

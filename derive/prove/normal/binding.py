@@ -79,32 +79,26 @@ def refresh(p: Poly) -> Poly:
     return Substitution({}, p.inside)(p)
 
 
-def rename(p: Poly, names: Mapping[Atom, Atom]) -> Poly:
-    """Exchange variables for ones that do not occur. Nothing is decided or simplified."""
-    targets = frozenset(names)
-    done: dict[Atom, Poly] = {old: new.poly for old, new in names.items()}
+class _Renaming:
+    """Exchanges variables for ones that do not occur. Nothing is decided or simplified."""
 
-    def in_atom(atom: Atom) -> Poly:
-        if atom not in done:
-            if atom.bound:
-                variables = [fresh("i", x.space) for x in atom.bound]
-                inner = {**names, **dict(zip(atom.bound, variables, strict=True))}
-                done[atom] = close(atom, variables, [rename(arg, inner) for arg in atom.args])
-            elif atom.kind == "test":
-                done[atom] = plain_test(in_poly(atom.args[0]), atom.data)
-            elif atom.kind in ("call", "random"):
-                args = tuple([in_poly(arg) for arg in atom.args])
-                done[atom] = intern(atom.kind, atom.data, args, space=atom.space).poly
-            else:
-                done[atom] = BUILDERS[atom.kind](atom, [], [in_poly(arg) for arg in atom.args])
-        return done[atom]
+    def __init__(self, names: Mapping[Atom, Atom]) -> None:
+        self.names, self.targets = names, frozenset(names)
+        self.done: dict[Atom, Poly] = {old: new.poly for old, new in names.items()}
 
-    def in_monomial(m: Monomial) -> Poly:
+    def poly(self, p: Poly) -> Poly:
+        if (atom := p.atom) is not None:
+            return p if self.targets.isdisjoint(atom.inside) else self.atom(atom)
+        if self.targets.isdisjoint(p.inside):
+            return p
+        return add([self.monomial(m) * c for m, c in p.terms.items()])
+
+    def monomial(self, m: Monomial) -> Poly:
         spend(len(m))
         exponents, rest = {}, ONE
         for atom, e in m:
-            if not targets.isdisjoint(atom.inside):
-                new = in_atom(atom)
+            if not self.targets.isdisjoint(atom.inside):
+                new = self.atom(atom)
                 simple = new.atom
                 if simple is None or simple.head != atom.head and atom.kind != "var":
                     rest *= power(new, e)
@@ -114,16 +108,30 @@ def rename(p: Poly, names: Mapping[Atom, Atom]) -> Poly:
                 rest *= raised(atom, e)
             else:
                 exponents[atom] = e
-        return of(sorted(exponents.items())) * rest
+        renamed = of(sorted(exponents.items()))
+        return renamed if rest is ONE else renamed * rest
 
-    def in_poly(q: Poly) -> Poly:
-        if (atom := q.atom) is not None:
-            return q if targets.isdisjoint(atom.inside) else in_atom(atom)
-        if targets.isdisjoint(q.inside):
-            return q
-        return add([in_monomial(m) * c for m, c in q.terms.items()])
+    def atom(self, atom: Atom) -> Poly:
+        new = self.done.get(atom)
+        if new is None:
+            new = self.done[atom] = self._made_anew(atom)
+        return new
 
-    return in_poly(p)
+    def _made_anew(self, atom: Atom) -> Poly:
+        if atom.bound:
+            variables = [fresh("i", x.space) for x in atom.bound]
+            inner = _Renaming({**self.names, **dict(zip(atom.bound, variables, strict=True))})
+            return close(atom, variables, [inner.poly(arg) for arg in atom.args])
+        args = [self.poly(arg) for arg in atom.args]
+        if atom.kind == "test":
+            return plain_test(args[0], atom.data)
+        if atom.kind in ("call", "random"):
+            return intern(atom.kind, atom.data, tuple(args), space=atom.space).poly
+        return BUILDERS[atom.kind](atom, [], args)
+
+
+def rename(p: Poly, names: Mapping[Atom, Atom]) -> Poly:
+    return _Renaming(names).poly(p)
 
 
 def opened(atom: Atom) -> tuple[list[Atom], list[Poly]]:

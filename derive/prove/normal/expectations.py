@@ -29,7 +29,7 @@ from derive.prove.normal.poly import INTEGER, ONE, Atom, Monomial, Poly, add, mu
 from derive.prove.normal.regions import split_tests
 from derive.prove.normal.scalars import divide
 from derive.prove.normal.signs import GE, NE, has_sign, plain_test, test
-from derive.prove.normal.state import assuming, fresh, tests_in, use
+from derive.prove.normal.state import assuming, assuming_only, fresh, tests_in, use
 from derive.prove.normal.sums import converging_total, flattened, listed, member, over, total
 from derive.terms import Random
 
@@ -186,7 +186,7 @@ class Elimination(Network):
                 raise GiveUp("a chain with infinitely many states")
             time, source, target = fresh("t", INTEGER), fresh("i", space), fresh("i", space)
             now = random_atom(state, self.world, (time.poly, *copy), space)
-            with assuming(tests_in(plain_test(time.poly - start, GE))):
+            with assuming_only(self.assumed.union(tests_in(plain_test(time.poly - start, GE)))):
                 step = self.model.density(state, (time.poly + 1, *copy), target.poly)
                 law = self.mean(step, (Seen(now, lambda _: source.poly),))
             self._kernels[state, copy] = Kernel([time, source, target], law)

@@ -68,7 +68,10 @@ def _by_flint(content: Number, p: Poly) -> tuple[Number, list[tuple[Poly, int]]]
         return content, [(p, 1)]
     spend(10 + len(rows) * degree)
     ring = fmpz_mpoly_ctx.get(("x", len(atoms)))
-    unit, factors = ring.from_dict(dict(zip(rows, p.terms.values(), strict=True))).factor()
+    try:
+        unit, factors = ring.from_dict(dict(zip(rows, p.terms.values(), strict=True))).factor()
+    except OverflowError:  # python-flint cannot sort factors with large coefficients.
+        return content, [(p, 1)]
 
     def back(terms: dict[tuple[int, ...], int]) -> Poly:
         return Poly(

@@ -242,6 +242,7 @@ def is_continuous(atom: Atom, x: Atom) -> bool:
     """Whether it is a function, continuous on the whole line in the arguments that hold x."""
     if atom.kind != "call":
         return atom.kind == "fn" and atom.data in ("sin", "cos", "atan", "erf")
+    use("continuous functions")
     params = atom.data.symbol.params
     moving = [i for i, arg in enumerate(atom.args) if x in arg.inside]
     return all(i < len(params) and params[i].domain == REALS for i in moving)

@@ -12,7 +12,7 @@ from derive.prove.normal.intervals import NIL, POS
 from derive.prove.normal.poly import INTEGER, Atom, Monomial, Poly, Space
 from derive.prove.normal.regions import ends_of
 from derive.prove.normal.signs import GE, NE, has_sign, sign
-from derive.prove.normal.state import current, fresh, intern
+from derive.prove.normal.state import assuming_only, current, fresh, intern
 from derive.terms import Random
 
 
@@ -85,6 +85,8 @@ def is_cyclic(family: Random) -> bool:
 class Network:
     def __init__(self, model: Model) -> None:
         self.model, self.world = model, model.world
+        # What is assumed throughout, unlike the case that is at hand.
+        self.assumed = current().assumed
         self._cycles: dict[Random, list[Random]] = {}
 
     def own_atoms(self, p: Poly) -> list[Atom]:
@@ -189,7 +191,8 @@ class Network:
     def cycle_of(self, family: Random) -> list[Random]:
         """The families of a process in their order within one time. The first is its state."""
         if family not in self._cycles:
-            order = _order_of_cycle(self, family)
+            with assuming_only(self.assumed):
+                order = _order_of_cycle(self, family)
             self._cycles |= dict.fromkeys(order, order)
         return self._cycles[family]
 

@@ -69,9 +69,10 @@ class assuming:
 
 
 @contextmanager
-def without_assumptions() -> Iterator[None]:
+def assuming_only(tests: frozenset[Atom] = _NOTHING) -> Iterator[None]:
+    """A scope for a result that is kept, and so may not rest on passing assumptions."""
     with assuming():
-        current().assumed = frozenset()
+        current().assumed = tests
         yield
 
 

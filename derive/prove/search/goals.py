@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 
 from derive.prove.normal.binding import Substitution, has_same_shape, opened, rename, substitute
@@ -29,14 +30,14 @@ MAX_REWRITES, MAX_CASES = 12, 6
 def attempt(route: Callable[[], bool]) -> bool:
     """Try a route. If it fails, the rules that it used are no part of the proof."""
     state = current()
-    before = dict(state.rules)
+    before, succeeded = dict(state.rules), False
     try:
-        if route():
-            return True
-    except GiveUp:
-        pass
-    state.rules = before
-    return False
+        with suppress(GiveUp):
+            succeeded = route()
+    finally:
+        if not succeeded:
+            state.rules = before
+    return succeeded
 
 
 class Search:

@@ -16,6 +16,7 @@ from derive.prove.normal.signs import NE, test, within
 from derive.prove.normal.state import (
     assume,
     assuming,
+    assuming_only,
     builds,
     cache,
     current,
@@ -25,7 +26,6 @@ from derive.prove.normal.state import (
     tests_in,
     under,
     use,
-    without_assumptions,
 )
 from derive.terms import Definition, Function, Random, Symbol, Term, Variable, lower
 from derive.terms.domains import is_finite, is_infinite
@@ -154,7 +154,7 @@ class Translator:
         domain = symbol.domain
         if domain.op == "maps" or not domain.free.isdisjoint(symbol.params) or domain.randoms:
             return INTEGER if domain.op == "range" else REAL
-        with without_assumptions():
+        with assuming_only():
             return self.space(domain, self.top)
 
     def variable(self, symbol: Symbol, scope: Scope) -> Poly:
@@ -224,9 +224,10 @@ class Translator:
                 return intern("recursive", symbol, (*args, *hidden, *world)).poly
             scope = replace(scope, depth=scope.depth + 1)
         bound = frozenset((s, scope.values[s]) for s in symbol.implicit if s in scope.values)
-        key = symbol, args, bound, scope.world if symbol.randoms else None, self.is_strict
+        key = symbol, args, bound, scope.world if symbol.randoms else None
         known = cache()
-        if key not in known:
+        # A strict translation must see again everything that the body takes for granted.
+        if key not in known or self.is_strict:
             params = dict(zip(symbol.params, args, strict=True))
             known[key] = self.value(symbol.body, scope.bind(params))
         return known[key]
