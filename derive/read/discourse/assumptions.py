@@ -68,7 +68,7 @@ def _is_moment(function: Node, bracket: Node) -> bool:
 
 
 def is_builtin(name: Name) -> bool:
-    return name.base.lower() in UNARY
+    return name.base.lower() in UNARY or (name.base in UNARY and bool(name.args))
 
 
 def define(

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from derive.read.discourse import assumptions, trust
 from derive.read.discourse.trials import Trial, try_readings
 from derive.read.discourse.trust import Setting
-from derive.read.meaning import information
+from derive.read.meaning import antiderivatives, information
 from derive.read.meaning.context import Context
 from derive.read.meaning.definitions import EXAMPLE_LETTERS, same_object
 from derive.read.meaning.mdp import DELAY
-from derive.read.meaning.names import MAIN, TAU, THETA, Name, is_reference
+from derive.read.meaning.names import MAIN, PI, TAU, THETA, Name, is_reference
 from derive.read.meaning.process import CRITIC
 from derive.read.meaning.steps import Claim
 from derive.read.meaning.trees import (
@@ -89,7 +89,11 @@ def settle(link: Link, context: Context, usage: Usage, seed: int) -> Outcome:
         if name is not None and _counts_up(name, right, usage):
             context = assumptions.define(context, name, right)
         return Outcome(context, given="an update rule")
-    if relation == "=" and _drops_constant(left, right):
+    if (
+        relation == "="
+        and _drops_constant(left, right)
+        and not antiderivatives.variable(left, right)
+    ):
         return Outcome(context, given="an equality up to terms that it leaves open")
     claim = Claim(left, relation, right, context, usage, exact="exact" in roles and sign == "=")
     try:
@@ -124,10 +128,16 @@ def _confirmed(name: Name, link: Link, trial: Trial) -> Context:
         answers = {
             question.text: answer for question, answer in asked.items() if question.text == DELAY
         }
+    if name.policy is None and name.base != "G":
+        return context
     # Only the first such equation counts, or a slip in a later one could change the meaning.
-    is_pinned = (name.policy or name.base == "G") and not context.is_a(name.label, "confirmed")
-    context = context.with_kind([name.label], "confirmed")
-    return replace(context, settled={**context.settled, **answers}) if is_pinned else context
+    answers = {
+        text: answer for text, answer in answers.items() if not context.is_a(text, "confirmed")
+    }
+    context = context.with_kind(
+        (q.text for q in trial.attempts[-1].reading.reader.asked), "confirmed"
+    )
+    return replace(context, settled={**context.settled, **answers})
 
 
 def _failing(link: Link, name: Name | None, trial: Trial) -> Outcome | None:
@@ -390,6 +400,14 @@ def _defines(link: Link, name: Name, trial: Trial) -> bool:
     if name.base in MAIN and name.parameter is not None and _is_density(name, link):
         return name.label not in context.definitions or not link.setting.is_chained
     is_derivative = name.primes and replace(name, primes=0).label in context.definitions
+    is_of_number = name.base not in MAIN and any(
+        arg in link.right.walk()
+        and letter(arg) not in {*usage.calls, *usage.indexed}
+        and letter(arg).islower()
+        for arg in name.args[:1]
+    )
+    if _is_operator(name) and is_of_number and name.label not in context.definitions:
+        return True  # the entropy H(p) of a coin
     if (
         _is_operator(name)
         or is_derivative
@@ -399,7 +417,7 @@ def _defines(link: Link, name: Name, trial: Trial) -> bool:
     if _is_new(name, trial) or "given" in roles:
         return True
     clauses = [c for c in context.definitions.get(name.label, ()) if same_object(c.name, name)]
-    if _uses(name, link.right, usage) and not (len(name.args) > 0 and name.base in "pPq"):
+    if _uses(name, link.right, usage) and not (name.args and name.base in (*"pPq", PI)):
         is_standard = usage.is_rl and name.base in _VALUE_LETTERS | {"G"} and len(name.indices) < 2
         is_iterate = (
             bool(name.indices) and name.base != "G" and letter(name.indices[0]) not in ("h", "t")

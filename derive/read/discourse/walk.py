@@ -238,4 +238,5 @@ def _lead_in(text: str, mentions: list[Mention]) -> str:
     kept = " ".join(cue[0] for cue in ROLES["solve"].finditer(text))
     clauses = re.split(r"[,;，](?!\s*(?:and\b|\ue000\d+\ue001\s*(?:,|and\b)|$))", text)
     last = clauses[-1] if len(clauses) == 1 or text.rstrip()[-1:] not in ",，" else ""
+    last = text if last.strip().startswith("that") else last
     return kept + " " + CONCLUDES.split(last)[-1]

@@ -49,15 +49,15 @@ KINDS = _table(
 )
 # What the relation that follows is for.
 ROLES = _table(
-    solve=r"(?:to|equals?|be|is) zero|vanish(?:es)?(?= at|:|\s*$)|solv(?:e|es|ing)(?! for)|roots?"
+    solve=r"(?:to|equals?|be|is) zero|vanish(?:es)?(?= at|:|\s*$)|solv(?:e|es|ing)(?! for)|roots? (?:of|are|is)"
     r"|at (?:the|a|its) (?:minim|maxim|optim|peak|stationary)\w*|critical points?"
     r"|first-order cond\w+|subject to|s\.t\.|constrain\w*"
-    r"|(?:min|max)imi[sz]ing (?:with|over|gives|yields)|令|解得|приравн\w+",
+    r"|(?:min|max)imi[sz]ing (?:with|over|gives|yields)|(?:等于|为) ?[0零]|解得|приравн\w+",
     assume=r"if|iff|assum\w+|suppos\w+|such that|provided|requir\w+|when(?:ever)?|condition"
     r"|called|said to be|we say|means that|want|impos\w+|假设|如果|若|当|если|предполож\w+",
     property=r"satisf\w+|obeys?|propert\w+|满足",
     define=r"defin\w+|let|writ(?:e|ten|ing)|denot\w+|put|set|where|call|introduc\w+|given by"
-    r"|take|use|定义|其中|记|пусть|положим|обознач\w+|определ\w+|где",
+    r"|take|use|定义|其中|[记令设]|пусть|положим|обознач\w+|определ\w+|где",
     estimate=r"estimat\w+|approximat\w+|in practice|surrogate|unbiased sample|估计|近似",
     universal=r"(?:for )?(?:all|any|every|each)|in general|arbitrary|identity|always"
     r"|任意|люб\w+|всех",

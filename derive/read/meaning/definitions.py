@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from derive.read.meaning import arrays, conditions, products, references, variables
 from derive.read.meaning.arrays import Array, Value
 from derive.read.meaning.context import Clause
-from derive.read.meaning.names import MOMENTS, PI, THETA, Name, is_reference, kind
+from derive.read.meaning.names import MOMENTS, PI, TAU, THETA, Name, is_reference, kind
 from derive.read.meaning.trees import (
     Unclear,
     bare,
@@ -47,7 +47,9 @@ def same_object(one: Name, other: Name) -> bool:
     ]
     if one.policy is not None and all(states) and states[0] != states[1]:
         return False
-    pairs = zip(map(letter, one.args), map(letter, other.args), strict=True)
+    pairs = list(zip(map(letter, one.args), map(letter, other.args), strict=True))
+    if any((x == TAU) != (y == TAU) and "#" not in x + y for x, y in pairs):
+        return False
     return one.base not in OVERLOADED or all(
         x.lower() == y.lower() or len(x) != 1 or len(y) != 1 or one.bar or {x, y} == {"a", "b"}
         for x, y in pairs

@@ -29,6 +29,7 @@ from derive.terms.build import And, E, Eq, Mean, Sum
 if TYPE_CHECKING:
     from derive.read.meaning.reader import Reader
 
+_LAWS = ("p", "q", "m", "P", "Q", PI)
 _ENTROPIES = ("H", "\\mathcal{H}", "\\mathbb{H}", "CE")
 
 
@@ -42,7 +43,7 @@ def kind_of(node: Node, group: Node) -> str | None:
         return "KL"
     before, after = split_given(content)
     firsts = [letter(factors(item)[0]) for item in (*items(before), *after)]
-    is_about_laws = all(first in ("p", "q", "P", "Q", PI) for first in firsts)
+    is_about_laws = all(first in _LAWS for first in firsts)
     is_about_variables = all(len(first) == 1 and first.isupper() for first in firsts)
     if head(node) in _ENTROPIES and firsts and (is_about_laws or is_about_variables):
         return "H"
@@ -51,12 +52,14 @@ def kind_of(node: Node, group: Node) -> str | None:
 
 def read(reader: Reader, node: Node, stream: Stream) -> Value | None:
     group = stream.bracket("()", "[]")
-    kind = kind_of(node, group) if group is not None and is_reference(node) else None
-    if group is None or kind is None:
+    if group is None or not is_reference(node):
+        return None
+    own = reader.context.definitions.get(reader.name(node).label, ())
+    if (kind := kind_of(node, group)) is None or any(clause.name.args for clause in own):
         return None
     before, after = split_given(group.children[0])
     nodes = items(before)
-    if kind == "KL" or letter(factors(nodes[0])[0]) in ("p", "q", "P", "Q", PI):
+    if kind == "KL" or letter(factors(nodes[0])[0]) in _LAWS:
         value = _of_laws(reader, kind, nodes + after)
     else:
         first = len(items(before.children[0])) if before.text == ";" else 1

@@ -343,13 +343,14 @@ class Model:
 
         return self.reader.once(key, make)(*leading, *args)
 
-    def occupancy(self, policy: Symbol, state: Term) -> Term:
+    def occupancy(self, policy: Symbol, state: Term, origin: Term | None) -> Term:
         """The discounted share of time that is spent in a state."""
         self.findings.note("process")
 
         def make() -> Definition:
             t = self.t
-            here = E(Eq(self.state(t), self.s), law=self.law(policy))
+            known = [Eq(self.state(as_term(self.start)), first) for first in params[1:]]
+            here = E(Eq(self.state(t), self.s), *known, law=self.law(policy))
             end = self.last if self.is_finite else INFINITY
             body = Sum(
                 self._discounted(t - self.start if self.start else t, here), t, self.start, end
@@ -360,9 +361,11 @@ class Model:
             ):
                 gamma = self.discount
                 body = body / (self.last + 1 - self.start) if gamma is None else body * (1 - gamma)
-            return self._define("d", (self.s,), body)
+            return self._define("d", params, body)
 
-        return self.reader.once(("occupancy", policy), make)(state)
+        args = (state,) if origin is None else (state, origin)
+        params = (self.s, self.s_next)[: len(args)]
+        return self.reader.once(("occupancy", policy, len(args)), make)(*args)
 
 
 def _names_horizon(end: Node) -> bool:

@@ -36,7 +36,7 @@ MOMENTS |= dict.fromkeys(("Cov", "cov"), "covariance")
 STARS = frozenset({"*", "\\star", "\\ast"})
 # Subscripts that name the weights of a learned function.
 WEIGHTS = frozenset({THETA, "\\phi", "\\psi", "\\omega"})
-POLICY_OWNERS = frozenset("VvQqAJdPTB") | {
+POLICY_OWNERS = frozenset("UVvQqAJdPTB") | {
     "\\mathcal{T}",
     "\\mathcal{B}",
     "\\mathcal{P}",
@@ -287,7 +287,8 @@ def _with_superscript(name: Name, sup: Node, usage: Usage) -> Name:
         return replace(name, parameter=sup)
     if sup.kind == "group" and sup.text == "()" and name.base != "e":
         content = inside(sup)
-        is_count = content.kind in ("name", "number") or name.indices
+        is_later = content.kind == "sum" and letter(content.children[0].children[0]) in ("t", "k")
+        is_count = content.kind in ("name", "number") or name.indices or is_later
         if is_count or name.base in (TAU, THETA):
             return replace(name, indices=(*name.indices, content), tags=(*name.tags, "()"))
     is_iterate = text in INDEX_LETTERS or (
@@ -296,7 +297,9 @@ def _with_superscript(name: Name, sup: Node, usage: Usage) -> Name:
     if is_iterate and usage.is_rl and name.base in (THETA, PI):
         return replace(name, tags=(*name.tags, show(sup)))
     is_sample = name.base == TAU or (usage.is_rl and name.base in "sar" and bool(name.indices))
-    if (is_sample and text in INDEX_LETTERS) or (name.base in _KERNELS and text == "a"):
+    if (is_sample and text in INDEX_LETTERS) or (
+        name.base in _KERNELS and text == "a" and (name.indices or name.base != "p")
+    ):
         return replace(name, indices=(*name.indices, sup))
     if (name.base, show(sup)) in usage.titled:
         if text in INDEX_LETTERS or text == "\\lambda" or sup.kind == "sum":

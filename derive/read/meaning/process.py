@@ -18,6 +18,7 @@ from derive.read.meaning.trees import (
     factors,
     head,
     is_constant,
+    items,
     letter,
     name_node,
     scripts,
@@ -314,8 +315,10 @@ class Process:
             state = self.reader.name(name.args[0])
             times = [*name.tags, *(index.text for index in (*name.indices, *state.indices))]
             is_first = times[:1] == [str(model.start)] or times[:1] == ["0"]
-            if name.policy is not None and not name.indices:
-                return model.occupancy(model.policy(name.policy), *self._args(name))
+            if name.policy is not None and all(kind(index) == "s" for index in name.indices):
+                return model.occupancy(
+                    model.policy(name.policy), self._args(name)[0], self._origin(name)
+                )
             is_first |= name.base == "\\mu" and self.findings.has("timed") and not state.indices
             is_first |= self.reader.context.is_a(name.base, "start")
             return model.initial(*self._args(name)) if is_first else None
@@ -344,6 +347,14 @@ class Process:
         joint = model.dynamics(s_next, *given) * model.reward_law(drawn[-1], *given, s_next)
         return joint if len(drawn) == 2 else Sum(joint, s_next)
 
+    def _origin(self, name: Name) -> Term | None:
+        """The state from which the visits of `d_s^π` start."""
+        sub = scripts(factors(name.node)[0])[1]
+        states = [item for item in items(sub) if kind(item) == "s"]
+        if not states and set(name.tags) - {"\\mu", "\\rho", "\\gamma", "\\rho_0", "\\mu_0"}:
+            self.reader.doubt(f"the subscript of {name.base} is not understood", sub)
+        return references.argument(self.reader, states[0]) if states else None
+
     def _is_next(self, name: Name) -> bool:
         """Whether the two states of a transition are one step apart, where both have a time."""
 
@@ -369,6 +380,10 @@ class Process:
     def _value(self, name: Name, shape: str) -> Value | None:
         reader, model = self.reader, self.model
         which = name.base.removeprefix("\\mathcal{").rstrip("}").upper()
+        is_utility = (
+            name.base == "U" and (name.policy or name.tags) and "V" not in reader.usage.letters
+        )
+        which = "V" if is_utility else which
         if which not in ("V", "Q", "A") or name.primes or set(name.tags) - {"*", "\\gamma"}:
             return None
         is_true = name.policy is not None or "*" in name.tags

@@ -49,7 +49,8 @@ def is_function(reader: Reader, name: Name, group: Node) -> bool:
     is_number = name.label in context.ranges or context.is_a(name.label, *_NUMBER_KINDS)
     if any(shapes) and not (all(shapes) and is_number and not is_simple):
         return is_simple or name.base not in usage.uncalled or name.base not in "pq"
-    if context.is_a(name.label, "function", "distribution"):
+    is_weight = bool(name.indices) and not is_simple and name.base not in FUNCTION_LETTERS
+    if context.is_a(name.label, "function", "distribution") and not is_weight:
         return True
     if shapes:
         return (
@@ -155,6 +156,8 @@ def unknown(reader: Reader, name: Name) -> Value:
             return reference(reader, name.called(calls[0]))
     if name.policy is not None and findings.has("derivative"):
         findings.note("depends " + name.label, Node("name", THETA))
+    if name.policy is not None and name.args and not reader.context.knows(name.label):
+        reader.doubt(f"nothing says how {name.label} depends on the policy", name.node)
     vectors = [arg for arg in name.args if _has_entries(reader, arg)]
     if vectors:
         # A function of a whole vector is a number that depends on it.

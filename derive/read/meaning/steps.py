@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from derive.read.meaning import arrays, conditions, optima
+from derive.read.meaning import antiderivatives, arrays, conditions, optima
 from derive.read.meaning.context import Context
 from derive.read.meaning.findings import Findings
 from derive.read.meaning.reader import Reader
@@ -68,7 +68,11 @@ def _step(reader: Reader, claim: Claim) -> Step:
     reader.claimed = [*claim.left.walk(), *reader.concluded]
     if claim.relation == "=" and (step := optima.same_optimum(reader, claim.left, claim.right)):
         return step
-    for node in (claim.left, claim.right):
+    nodes = [claim.left, claim.right]
+    if claim.relation == "=" and (x := antiderivatives.variable(*nodes)):
+        reader.notes["both sides are differentiated"] = None
+        nodes = [antiderivatives.differentiated(node, x) for node in nodes]
+    for node in nodes:
         # One side may hold the clue to the other, so both are always read.
         try:
             sides.append(reader.read(node))

@@ -52,6 +52,8 @@ class Usage:
     # Each reward's time index in order, and the limits of each sum over time.
     reward_times: list[str] = field(default_factory=list)
     horizons: list[tuple[Node, Node]] = field(default_factory=list)
+    _ranges: list[tuple[str, Node, Node]] = field(default_factory=list)
+    _times: set[str] = field(default_factory=lambda: {"t", "h"})
     _subscripts: set[tuple[str, str]] = field(default_factory=set)
 
     @classmethod
@@ -65,6 +67,9 @@ class Usage:
         usage.indexed |= {
             base for base, index in usage._subscripts if index in usage.summed | usage.counts
         }
+        usage.horizons = [
+            (first, last) for index, first, last in usage._ranges if index in usage._times
+        ]
         if whole is not None:
             usage.is_rl, usage.letters = whole.is_rl, whole.letters
             usage.titled |= whole.titled
@@ -168,6 +173,8 @@ class Usage:
             self.indexed.add(letter(base))
         elif letter(sub).islower():
             self._subscripts.add((letter(base), letter(sub)))
+        if letter(base) == "s" and "k" in (letter(sub), letter(inside(sup))):
+            self._times.add("k")
         if sub.kind == "sum":
             self.limits |= {part.text for part in sub.walk() if part.kind == "name"}
         if letter(base) in ("r", "R") and mentions(sub, "t"):
@@ -182,8 +189,8 @@ class Usage:
                 relations(item)[0] if item.kind == "relation" else (item, "", EMPTY)
             )
             self.summed.add(letter(variable))
-            if letter(variable) in ("t", "h") and is_constant(first) and sup != EMPTY:
-                self.horizons.append((first, sup))
+            if is_constant(first) and sup != EMPTY:
+                self._ranges.append((letter(variable), first, sup))
         self.summed.discard("")
         self.limits |= {part.text for part in sub.walk() if part.kind == "name"}
         self.counts |= {part.text for part in sup.walk() if part.kind == "name"}
