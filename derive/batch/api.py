@@ -61,7 +61,7 @@ def check_many(
     """
     if isinstance(texts, str):
         raise TypeError("check_many takes a list of documents; for one, use check")
-    pending: deque[Future[Results]] = deque()
+    pending: deque[tuple[Job, Future[Results]]] = deque()
     try:
         for text in texts:
             try:
@@ -71,14 +71,23 @@ def check_many(
             if executor is None:
                 yield _finish(job)
                 continue
-            pending.append(executor.submit(_finish, job))
-            while pending and (len(pending) > _AHEAD or pending[0].done()):
-                yield pending.popleft().result()
+            pending.append((job, executor.submit(_finish, job)))
+            while pending and (len(pending) > _AHEAD or pending[0][1].done()):
+                yield _awaited(*pending.popleft())
         while pending:
-            yield pending.popleft().result()
+            yield _awaited(*pending.popleft())
     finally:
-        for future in pending:
+        for _, future in pending:
             future.cancel()
+
+
+def _awaited(job: Job, future: Future[Results]) -> Results:
+    try:
+        return future.result()
+    except Exception as error:  # each executor has its own kind for a worker that died
+        lost = Results()
+        lost.problem = Problem(job.name, f"{type(error).__name__}: {error}", internal=True)
+        return lost
 
 
 def _finish(job: Job) -> Results:

@@ -26,6 +26,7 @@ Progress = Callable[[int, int], None]
 Outcomes = Generator[tuple[Job, Iterator[Finding]], None, None]
 Stream = Callable[[Sequence[Job], int, Progress], Outcomes]
 _POLL_SECONDS = 0.2
+_FORKS = sys.platform == "linux"
 
 
 def stream(
@@ -33,9 +34,10 @@ def stream(
 ) -> Outcomes:
     """Each job with its findings, which are to be consumed before the next job is asked for.
 
-    Workers are forked where that is safe, so they start with whatever has been imported.
+    Workers are forked where that is safe, so they start with whatever has been imported. Then even
+    a lone job gets one, which leaves this process free to show progress and to outlive a crash.
     """
-    if min(workers, len(jobs)) <= 1:
+    if workers <= 1 or (len(jobs) <= 1 and not _FORKS):
         yield from _in_this_process(jobs, progress)
         return
     pool = _Pool(jobs, workers, progress)
@@ -64,7 +66,7 @@ def _in_this_process(
 class _Pool:
     def __init__(self, jobs: Sequence[Job], size: int, progress: Progress) -> None:
         self.jobs, self.size, self.progress = jobs, size, progress
-        self.context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else None)
+        self.context: Any = multiprocessing.get_context("fork" if _FORKS else None)
         self.waiting = deque(range(len(jobs)))
         self.workers: dict[Connection, Any] = {}
         self.homes: dict[str, Connection] = {}

@@ -19,7 +19,8 @@ class Console:
         capable = os.environ.get("TERM") != "dumb"
         self.colour = capable and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
         self._animated = capable and sys.stderr.isatty()
-        self._next_draw = time.monotonic() + _DELAY_SECONDS
+        self._start = time.monotonic()
+        self._next_draw = self._start + _DELAY_SECONDS
         self._drawn = False
 
     def write(self, line: str) -> None:
@@ -35,7 +36,8 @@ class Console:
         if self._animated and time.monotonic() >= self._next_draw:
             bar = ("#" * (_WIDTH * finished // self.total)).ljust(_WIDTH, "-")
             text = f"{finished}/{counted(self.total, self.unit)}, {counted(steps, 'step')}"
-            print(f"\r[{bar}] {text}\x1b[K", end="", file=sys.stderr, flush=True)
+            seconds = time.monotonic() - self._start
+            print(f"\r[{bar}] {text}, {seconds:.0f} s\x1b[K", end="", file=sys.stderr, flush=True)
             self._drawn, self._next_draw = True, time.monotonic() + _REDRAW_SECONDS
 
     def clear(self) -> None:

@@ -36,6 +36,16 @@ def test_on_a_dask_cluster():
     assert refuted(found) == [[False], [True], [False]]
 
 
+def test_a_document_that_the_executor_loses_does_not_stop_the_others():
+    class Forgetful(ThreadPoolExecutor):
+        def submit(self, work, job):
+            return super().submit(work if job.text != TEXTS[1] else lambda job: 1 / 0, job)
+
+    with Forgetful(1) as executor:
+        first, lost, last = derive.check_many(TEXTS, executor=executor)
+    assert lost.problem.internal and refuted([first, lost, last]) == [[False], [], [False]]
+
+
 def test_documents_are_taken_as_needed():
     with ThreadPoolExecutor(1) as executor:
         endless = derive.check_many(itertools.repeat(TEXTS[1]), executor=executor)

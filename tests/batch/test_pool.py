@@ -67,6 +67,17 @@ def test_a_dying_worker_loses_only_the_rest_of_its_job():
     assert found[1] == Problem("a", "the process checking it died (exit code -9)", internal=True)
 
 
+def test_progress_is_told_while_a_lone_job_is_silent():
+    was_told = multiprocessing.Event()
+
+    def progress(finished, steps):
+        was_told.set()
+
+    silent = Scripted("a")
+    silent.results = lambda: iter([Result("tested", str(was_told.wait(60)))])
+    assert [x.latex for _, found in stream([silent], 2, progress) for x in found] == ["True"]
+
+
 @pytest.mark.parametrize("workers", [1, 2])
 def test_an_internal_error_keeps_the_other_results(workers):
     def contradict():
