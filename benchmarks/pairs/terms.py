@@ -19,6 +19,7 @@ from benchmarks.pairs.vocabulary import (
     echoes,
     grid,
     hidden,
+    i,
     j,
     link,
     m,
@@ -58,6 +59,7 @@ from derive.terms.domains import (
 FACTS = (
     x > 0, x >= y, b.Eq(x, y), b.Ne(x, 0), n >= 1, b.Eq(n, m), j < n, abs(x) < 1, p > 0,
     b.Eq(sequence(n), 0), x * y > 0, b.Eq(x + y, 1), b.Eq(b.Sum(table(v), v), 1),
+    x >= b.Sum((i - 2) * weight(i), i, 0, n),
 )  # fmt: skip
 # Values at which rules are most likely to fail.
 EDGES = {

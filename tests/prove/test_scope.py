@@ -25,7 +25,7 @@ from derive.prove.lemmas import strictly
 from derive.prove.normal.budget import allowance
 from derive.prove.normal.state import new_state
 from derive.prove.translate import Translator
-from derive.terms import Step
+from derive.terms import Step, as_term
 from derive.terms.declare import definition
 
 k = variable("k", NATURALS)
@@ -68,6 +68,14 @@ CAPTURES = {
 def test_no_capture(name):
     term, meant, captured = CAPTURES[name]
     true, false = Step(term, "=", meant), Step(term, "=", captured)
+    assert prove(true) and not compare(true).failure
+    assert not prove(false) and compare(false).failure
+
+
+def test_the_limits_of_one_sum_say_nothing_about_another():
+    """Both sums have the same bound name inside the prover, and only the first has k >= 1."""
+    claim = Sum(1 / (k + x), k, 1, n + 1), ">", as_term(0)
+    true, false = (Step(*claim, (x >= Sum(k * curve(k) ** 2, k, low, n),)) for low in (0, -2))
     assert prove(true) and not compare(true).failure
     assert not prove(false) and compare(false).failure
 

@@ -61,10 +61,10 @@ def _of_monomial(m: Monomial, x: Atom) -> Poly:
     guard = ONE
     for atom in tests:
         guard *= _to_the_right(atom, x) if x in atom.inside else atom.poly
-    if any(x in atom.inside for atom in tests) and not _is_smooth(core):
+    if any(x in atom.inside for atom in tests):
         # A piece that is not smooth up to its edge says nothing about the edge.
-        with assuming(tests):
-            if guard != conjunction(tests) or not _is_smooth(core):
+        with assuming(tests if guard == conjunction(tests) else ()):
+            if not _is_smooth(core):
                 raise GiveUp("a derivative at the edge of a case")
     terms = []
     with assuming(tests):

@@ -34,15 +34,10 @@ def _apart(x: Atom, body: Poly, signs: int) -> tuple[Poly, Poly, Poly]:
 def maximum(x: Atom, body: Poly, guard: Poly) -> Poly:
     if not guard:
         raise GiveUp("a maximum over nothing")
-    if (value := attained(x, body, guard)) is not None:
-        return value
+    if len(guard.terms) == 1 and (only := solved([x], next(iter(guard.terms)))):
+        return substitute(body, {x: only[1]})
     fixed, factor, unit = _apart(x, body, GE)
     return fixed + factor * bind("max", None, [x], [unit, guard]).poly if unit else fixed
-
-
-def attained(x: Atom, body: Poly, guard: Poly) -> Poly | None:
-    fixed = solved([x], next(iter(guard.terms))) if len(guard.terms) == 1 else None
-    return None if fixed is None else substitute(body, {x: fixed[1]})
 
 
 def argmax(x: Atom, body: Poly, guard: Poly) -> Poly:

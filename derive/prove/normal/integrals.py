@@ -153,15 +153,8 @@ def _of_monomial(m: Monomial, x: Atom, steps: int) -> Poly:
     options = []
     for guess in _guesses(m, exponent, x):
         slope = derivative(guess, x)
-        times = Poly(
-            {
-                rest: c
-                for n, c in slope.terms.items()
-                for own, rest in [separate(n, {x})]
-                if own == m
-            }
-        )
-        if times:
+        parts = ((*separate(n, {x}), c) for n, c in slope.terms.items())
+        if times := Poly({rest: c for own, rest, c in parts if own == m}):
             options.append((divide(guess, times), f - divide(slope, times)))
     for guess, left in options:
         if not numerator(left)[0]:
@@ -182,12 +175,7 @@ def _centre(p: Poly, x: Atom, is_exponent: bool) -> Poly | None:
     """The root of a linear polynomial, or the vertex of a quadratic."""
     slope = derivative(p, x)
     line = slope.linear(x) if is_exponent or x in slope.inside else p.linear(x)
-    if (
-        line is None
-        or not line[0]
-        or not line[1]
-        or any(a.kind == "log" and x in a.inside for a in p.inside)
-    ):
+    if line is None or not all(line) or any(a.kind == "log" and x in a.inside for a in p.inside):
         return None
     return divide(-line[1], line[0])
 

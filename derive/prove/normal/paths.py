@@ -176,12 +176,8 @@ class _Tilt:
     def __init__(
         self, model: Model, atom: Atom, t: Atom, shift: Number, weight: Poly, low: Poly, high: Poly
     ) -> None:
-        self.plain, self.world, self.space, self.start = (
-            model,
-            model.world,
-            model.space,
-            model.start,
-        )
+        self.plain = model
+        self.world, self.space, self.start = model.world, model.space, model.start
         self.atom, self.family, self.copy = atom, atom.data, atom.args[2:]
         self.t, self.shift, self.weight, self.low, self.high = t, shift, weight, low, high
         self.mean = over(model.space(self.family), self._weighted)

@@ -38,7 +38,7 @@ from derive.prove.normal.poly import (
     is_whole,
     raised,
 )
-from derive.prove.normal.state import builds, cache, current, intern
+from derive.prove.normal.state import builds, cache, current, intern, unaware_of
 
 GE, LE, NE = NIL | POS, NEG | NIL, NEG | POS
 # Bounds by the kind of atom; ranges.py fills it.
@@ -110,11 +110,9 @@ def _rebuild_test(atom: Atom, _: list[Atom], args: list[Poly]) -> Poly:
 
 def within(p: Poly, space: Space) -> Poly:
     """The tests that p is between the bounds of the space."""
-    low = ONE if space.low is None else plain_test(p - space.low, POS if space.is_open[0] else GE)
-    high = (
-        ONE if space.high is None else plain_test(p - space.high, NEG if space.is_open[1] else LE)
-    )
-    return low * high
+    above, below = (POS if is_open else GE for is_open in space.is_open)
+    low = ONE if space.low is None else plain_test(p - space.low, above)
+    return low if space.high is None else low * plain_test(space.high - p, below)
 
 
 def has_sign(p: Poly, signs: int) -> bool:
@@ -297,7 +295,9 @@ def _monomial_span(m: Monomial) -> Interval:
 
 def _atom_span(atom: Atom) -> Interval:
     if atom.kind in RANGES:
-        return RANGES[atom.kind](atom)
+        # An assumption may lead from the body of one binder to another that uses the same names.
+        with unaware_of(atom.bound):
+            return RANGES[atom.kind](atom)
     space = atom.space
     low = None if space.low is None else space.low.number
     high = None if space.high is None else space.high.number

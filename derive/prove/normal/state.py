@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from typing import Any
 
@@ -74,6 +74,13 @@ def assuming_only(tests: frozenset[Atom] = _NOTHING) -> Iterator[None]:
     with assuming():
         current().assumed = tests
         yield
+
+
+def unaware_of(bound: tuple[Atom, ...]) -> AbstractContextManager[None]:
+    """A scope without what is assumed about these bound variables."""
+    if not bound:
+        return nullcontext()
+    return assuming_only(frozenset(a for a in current().assumed if a.loose.isdisjoint(bound)))
 
 
 @contextmanager

@@ -46,16 +46,12 @@ def listed(space: Space) -> Sequence[Poly] | None:
     """The elements, if there are only a known few."""
     if space.values:
         return space.values
-    if (
-        space.abstract is None
-        and space.integer
-        and space.low is not None
-        and space.high is not None
-    ):
-        width = (space.high - space.low).number
-        if type(width) is int and width < regions.MAX_WRITTEN_OUT:
-            return [space.low + k for k in range(width + 1)]
-    return None
+    if space.abstract is not None or not space.integer or space.low is None or space.high is None:
+        return None
+    width = (space.high - space.low).number
+    if type(width) is not int or width >= regions.MAX_WRITTEN_OUT:
+        return None
+    return [space.low + k for k in range(width + 1)]
 
 
 def over(space: Space, body: Callable[[Poly], Poly]) -> Poly:
@@ -127,9 +123,8 @@ def _total(variables: list[Atom], m: Monomial) -> Poly:
         if found := reduction(variables, m):
             return total(*found)
     groups, result = components(variables, m)
-    if any(_may_be_rewritten(atom) for _, own in groups for atom, _ in own) and not is_total(
-        result
-    ):
+    may_lose_guard = any(_may_be_rewritten(atom) for _, own in groups for atom, _ in own)
+    if may_lose_guard and not is_total(result):
         return close_sum(variables, m)
     if result != ONE or len(groups) > 1:
         use("linearity")

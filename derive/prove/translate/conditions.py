@@ -31,9 +31,9 @@ def condition(reader: Translator, term: Term, scope: Scope, wanted: bool = True)
             return so_far if wanted == (term.op == "and") else stopped
         case Term("rel", (left, right), sign):
             signs = SIGNS[sign] if wanted else ANY & ~SIGNS[sign]
-            left, right, scopes = *map(row_or_self, (left, right)), (scope, scope)
+            left, right = row_or_self(left), row_or_self(right)
             if {left.op, right.op} & {"tuple", "seq"} and signs in (NIL, NE):
-                same = _same_rows(reader, left, right, *scopes)
+                same = _same_rows(reader, left, right, scope, scope)
                 return same if signs == NIL else ONE - same
             if is_infinite(left) != is_infinite(right):
                 is_above = left.op == "const" if is_infinite(left) else right.op == "neg"
