@@ -76,7 +76,8 @@ RULES = {
         "A function of real numbers is continuous.", "functions of real numbers are continuous"
     ),
     "limits": Rule(
-        "A limit is that of the leading terms, found by l'Hopital's rule if they cancel."
+        "A limit is that of the leading terms, found by l'Hopital's rule if they cancel.",
+        "limits exist and are finite",
     ),
     "antiderivative": Rule("An integral is the change in a function that has its body as slope."),
     "change of measure": Rule("A product of ratios of laws turns one law into the other."),

@@ -210,6 +210,7 @@ EXAMPLES = {
         step(series(x**k), "=", 1 / (1 - x)),
         step(series(y * x**k) * 0 + indicator(abs(x) < 1), "=", 1, Eq(y, 0)),
         step(series(1 / (k + 1) - 1 / (k + 2)), "=", 0),
+        step(indicator(series(1 + u) < INFINITY), "=", 1),
     ],
     "induction": [
         step(running(n), "=", x * y**n + Sum(y ** (n - k) * h(k), k, 1, n)),

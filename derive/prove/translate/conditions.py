@@ -10,7 +10,7 @@ from derive.prove.normal.signs import GE, LE, NE, test
 from derive.prove.normal.state import assuming, tests_in
 from derive.prove.normal.sums import listed, member
 from derive.prove.translate.translator import Scope, Translator, reads
-from derive.terms import Definition, Term
+from derive.terms import Definition, Term, Variable
 from derive.terms.domains import is_infinite
 from derive.terms.term import EVENTS
 
@@ -36,10 +36,21 @@ def condition(reader: Translator, term: Term, scope: Scope, wanted: bool = True)
                 same = _same_rows(reader, left, right, scope, scope)
                 return same if signs == NIL else ONE - same
             if is_infinite(left) != is_infinite(right):
-                is_above = left.op == "const" if is_infinite(left) else right.op == "neg"
-                return ONE if signs & (POS if is_above else NEG) else ZERO
+                return _against_infinity(reader, term, scope, signs, wanted)
             return test(reader.value(left, scope) - reader.value(right, scope), signs)
     return test(reader.value(term, scope), NE if wanted else NIL)
+
+
+def _against_infinity(
+    reader: Translator, term: Term, scope: Scope, signs: int, wanted: bool
+) -> Poly:
+    """A variable is finite. That anything else is, is just what such a condition asks."""
+    left, right = term.args
+    other = right if is_infinite(left) else left
+    if other.op != "num" and not isinstance(other.data, Variable):
+        return test(reader.opaque(term, scope), NE if wanted else NIL)
+    is_above = left.op == "const" if is_infinite(left) else right.op == "neg"
+    return ONE if signs & (POS if is_above else NEG) else ZERO
 
 
 def _same_rows(reader: Translator, left: Term, right: Term, scope: Scope, other: Scope) -> Poly:

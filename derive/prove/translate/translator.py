@@ -85,7 +85,7 @@ class Translator:
         rule = _RULES.get(term.op)
         if rule is None:
             lowered = lower(term)
-            return self._opaque(term, scope) if lowered is term else self.value(lowered, scope)
+            return self.opaque(term, scope) if lowered is term else self.value(lowered, scope)
         if term.op not in _SCOPED:
             return rule(self, term, scope)
         state = current()
@@ -94,7 +94,7 @@ class Translator:
             return rule(self, term, scope)
         except GiveUp:
             state.assumed = before
-            return self._opaque(term, scope)
+            return self.opaque(term, scope)
 
     def values(self, term: Term, scope: Scope) -> list[Poly]:
         return [self.value(arg, scope) for arg in term.args]
@@ -114,9 +114,11 @@ class Translator:
     def guarded(self, guard: Poly, term: Term, scope: Scope) -> Poly:
         return under(guard, lambda: self.value(term, scope))
 
-    def _opaque(self, term: Term, scope: Scope) -> Poly:
+    def opaque(self, term: Term, scope: Scope) -> Poly:
+        """An unknown number that depends on what the term depends on."""
         if self.is_strict and ("opaque", term) not in current().heads:
             raise MayBeUndefined
+        use("defined terms")
         world = [scope.world.poly] if term.randoms else []
         return intern("opaque", term, (*self.context(term.free, scope), *world)).poly
 
