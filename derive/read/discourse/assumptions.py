@@ -7,7 +7,7 @@ from dataclasses import replace
 from derive.read.meaning.context import Bound, Clause, Context, Range
 from derive.read.meaning.definitions import same_object
 from derive.read.meaning.functions import UNARY
-from derive.read.meaning.names import MOMENTS, WEIGHTS, Name, is_reference, operator_call, read_name
+from derive.read.meaning.names import MOMENTS, Name, is_reference, operator_call, read_name
 from derive.read.meaning.trees import (
     EMPTY,
     bare,
@@ -15,6 +15,7 @@ from derive.read.meaning.trees import (
     has_dots,
     head,
     inside,
+    is_capital,
     is_constant,
     items,
     letter,
@@ -39,6 +40,7 @@ _OPERATORS = {
     "ln",
     "exp",
 }
+_DRAWN = (*"xyzrg", "\\epsilon", "\\xi", "\\hat{\\theta}")
 _NUMBER_SETS = {"\\mathbb{R}": "real", "\\mathbb{N}": "integer", "\\mathbb{Z}": "integer"}
 
 
@@ -52,7 +54,9 @@ def subject(node: Node, usage: Usage) -> Name | None:
     name = read_name(first, usage)
     if rest and name.base.endswith("@"):
         return replace(name, args=(rest[0],))
-    if rest and ((rest[0].kind, rest[0].text) != ("group", "()") or _is_moment(first, rest[0])):
+    if rest and (
+        (rest[0].kind, rest[0].text) != ("group", "()") or _is_moment(first, rest[0], usage)
+    ):
         return None
     is_squared = name.power is not None and name.power.text == "2" and "\\sigma" in name.base
     if name.transposed or (name.power is not None and not is_squared):
@@ -60,10 +64,18 @@ def subject(node: Node, usage: Usage) -> Name | None:
     return name.called(rest[0]) if rest else name
 
 
-def _is_moment(function: Node, bracket: Node) -> bool:
+def _is_moment(function: Node, bracket: Node, usage: Usage) -> bool:
     """E(w) and E(μ, β) are an error or an energy."""
     args = items(bracket.children[0])
-    is_of_weights = any(letter(arg) in WEIGHTS | {"w"} for arg in args) or len(args) > 1
+    is_fixed = [
+        is_reference(arg) and not is_capital(letter(arg)) and letter(arg) not in _DRAWN
+        for arg in args
+    ]
+    is_of_weights = any(is_fixed) or len(args) > 1
+    if bare(bracket.children[0]).text == "‖":
+        return False
+    if head(function) in ("D", "V") and len(args) == 1:
+        return usage.is_variance(args[0])
     return head(function) in MOMENTS and not (head(function) == "E" and is_of_weights)
 
 

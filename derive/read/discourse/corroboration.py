@@ -19,6 +19,8 @@ from derive.results import Result
 
 # A document is partly understood if this many of its claims, and this share, are undecided.
 MANY, SHARE = 3, 0.15
+# With fewer claims than this, only the displayed ones are counted.
+SHORT = 10
 DETOUR = 3
 # A typo is at most so many tokens, in a step with so many parts that no edit mends it by luck.
 TYPO, SUBSTANTIAL = 2, 25
@@ -26,7 +28,9 @@ _TOKEN = re.compile(r"\\[a-zA-Z]+|[^\s{}^\\,]")
 
 
 def is_partly_understood(results: list[Result]) -> bool:
-    claims = [result for result in results if result.verdict != "given"]
+    claims = [r for r in results if r.verdict != "given"]
+    if len(claims) < SHORT:
+        claims = [result for result in claims if result.place and result.place.display]
     undecided = sum(result.verdict == "open" for result in claims)
     return undecided >= MANY and undecided >= SHARE * len(claims)
 

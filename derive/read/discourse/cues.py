@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from derive.read.discourse.sentences import MARK, Mention
-from derive.read.discourse.words import APART, KINDS, LINKING, MOMENTS, roles_of
+from derive.read.discourse.words import APART, KINDS, LAWS, LINKING, MOMENTS, roles_of
+from derive.read.meaning import distributions
 from derive.read.meaning.context import Clause, Context, Range
 from derive.read.meaning.functions import LOG_BASE
 from derive.read.meaning.names import is_reference, read_name
@@ -16,7 +17,8 @@ from derive.read.meaning.usage import Usage
 from derive.read.syntax import Node
 
 _RUN = re.compile(rf"{MARK.pattern}(?:\s*(?:,|and|, and|or|和|与|、)\s*{MARK.pattern})*")
-_CHOICE = re.compile(rf"{MARK.pattern} (?:[a-z]+ ){{1,4}}{MARK.pattern} or {MARK.pattern}")
+_VALUE = rf"(?:{MARK.pattern}|(\d+))"
+_CHOICE = re.compile(rf"{MARK.pattern} (?:[a-z]+ ){{1,4}}{_VALUE} or {_VALUE}")
 _NEGATION = re.compile(
     r"(?:\bnot|n't|\bnever|\bno longer|\bwithout|\bне)\W+(?:\w+\W+){0,2}$|[不非未].{0,4}$",
     re.IGNORECASE,
@@ -73,7 +75,9 @@ def describe(text: str, mentions: list[Mention], context: Context, usage: Usage)
             context = replace(context, ranges=ranges, kinds=kinds)
     for kind, labels in described:
         context = _with_kind(context, kind, labels)
-    return _with_moments(text, mentions, _with_choices(text, mentions, context, usage), usage)
+    for learn in (_with_choices, _with_laws, _with_moments):
+        context = learn(text, mentions, context, usage)
+    return context
 
 
 def _described(text: str, mentions: list[Mention], usage: Usage) -> Iterator[tuple[str, list[str]]]:
@@ -122,8 +126,10 @@ def _with_kind(context: Context, kind: str, labels: list[str]) -> Context:
 def _with_choices(text: str, mentions: list[Mention], context: Context, usage: Usage) -> Context:
     """ "y is either -1 or 1" lists the values of y."""
     for cue in _CHOICE.finditer(text):
-        chains = [chain for at in cue.groups()[1:] for chain in mentions[int(at)].formula.chains]
-        elements = tuple(chain.sides[0] for chain in chains)
+        elements = tuple(
+            mentions[int(mark)].formula.chains[0].sides[0] if mark else Node("number", digits)
+            for mark, digits in (cue.group(2, 3), cue.group(4, 5))
+        )
         for label, _ in _named(cue[0][: cue.end(1) - cue.start() + 1], mentions, usage):
             if all(map(is_constant, elements)):
                 kinds = {
@@ -132,6 +138,35 @@ def _with_choices(text: str, mentions: list[Mention], context: Context, usage: U
                 }
                 ranges = {**context.ranges, label: Range(elements=elements)}
                 context = replace(context, kinds=kinds, ranges=ranges)
+    return context
+
+
+def _with_laws(text: str, mentions: list[Mention], context: Context, usage: Usage) -> Context:
+    """ "X is N(0, 1)", "X is standard normal" and "X is Poisson with rate λ" give X a law."""
+
+    def side(number: str) -> Node:
+        return next((chain.sides[0] for chain in mentions[int(number)].formula.chains), EMPTY)
+
+    def names(marks: str) -> list[str]:
+        return [
+            label
+            for label, _ in _named(marks, mentions, usage)
+            if label in "XYZWUKxyz" or context.is_a(label, "random")
+        ]
+
+    for cue in (*LAWS.finditer(text), *MARK.finditer(text)):
+        if cue.re is MARK:
+            law, *rest = factors(side(cue[1]))
+            if not rest or not distributions.family(law):
+                continue
+            law = side(cue[1])
+        else:
+            word = Node("word", cue[0].split()[-1])
+            stated = [side(mark[1]) for mark in MARK.finditer(text, cue.end())][:1]
+            values = [Node("number", digit) for digit in "01"] if "standard" in cue[0] else stated
+            law = product([word, Node("group", "()", (Node("list", ",", (*values,)),))])
+        labels = [label for label in names(_subject(text, cue, names)) if label not in context.laws]
+        context = replace(context, laws={**context.laws, **dict.fromkeys(labels, law)})
     return context
 
 

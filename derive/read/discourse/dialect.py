@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 from derive.read.meaning.names import PI
@@ -20,13 +19,17 @@ def spelling(usage: Usage) -> Spelling:
     calls = [usage.calls[name] for name in ("V", "Q", PI) if name in usage.calls]
     letters = {letter(arg).lower() for call in calls for arg in _arguments(call)}
     is_process = "\\gamma" in usage.letters or bool(letters & {"a", "u"})
-    if "x" not in letters or "y" in letters or not is_process or {"s", "S"} & set(usage.letters):
-        return {}
-    own = _STATES | (_CONTROLS if "u" in letters and "a" not in usage.letters else {})
+    # A language model's policy draws an answer y to a prompt x.
+    is_about_text = PI in usage.calls and "y" in map(letter, _arguments(usage.calls[PI]))
+    own: dict[str, str] = {}
+    if "x" in letters and is_process and not is_about_text and not {"s", "S"} & set(usage.letters):
+        own |= _STATES
+    if "u" in letters and "a" not in usage.letters and (own or "s" in letters):
+        own |= _CONTROLS
     return {name_node(theirs): name_node(usual) for theirs, usual in own.items()}
 
 
-def _arguments(call: Node) -> Iterable[Node]:
+def _arguments(call: Node) -> list[Node]:
     before, after = split_given(call.children[0])
     return [*items(before), *after]
 

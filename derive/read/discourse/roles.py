@@ -11,7 +11,7 @@ from derive.read.meaning import antiderivatives, information
 from derive.read.meaning.context import Context
 from derive.read.meaning.definitions import EXAMPLE_LETTERS, same_object
 from derive.read.meaning.mdp import DELAY
-from derive.read.meaning.names import MAIN, PI, TAU, THETA, Name, is_reference
+from derive.read.meaning.names import MAIN, MOMENTS, PI, TAU, THETA, Name, is_reference
 from derive.read.meaning.process import CRITIC
 from derive.read.meaning.steps import Claim
 from derive.read.meaning.trees import (
@@ -29,7 +29,7 @@ from derive.read.meaning.trees import (
 )
 from derive.read.meaning.usage import Usage
 from derive.read.syntax import Node
-from derive.terms import Function, Term, Variable
+from derive.terms import Definition, Function, Term, Variable
 from derive.terms.term import SIGNS
 
 _NO_CLAIM = {
@@ -165,6 +165,13 @@ def _failing(link: Link, name: Name | None, trial: Trial) -> Outcome | None:
         and _is_new(result, trial, side=1)
         and not is_constant(left)
     ):
+        families = (
+            part
+            for part in left.walk()
+            if is_reference(part) and scripts(part)[1].text in ("i", "j", "k")
+        )
+        if head(factors(left)[0]) in (*MOMENTS, "V", "D") and not result.indices:
+            context = context.with_kind(map(letter, families), "identical")
         return Outcome(assumptions.define(context, result, left), given="a definition")
     is_zero = bare(right).text == "0" or bare(left).text == "0"
     if "solve" in roles and (is_zero or not setting.is_chained) and not _is_closed(trial):
@@ -453,6 +460,8 @@ def _defines(link: Link, name: Name, trial: Trial) -> bool:
     is_derived = name.base in _VALUE_LETTERS and (
         bool(others) or is_standard and _is_understood(trial)
     )
+    if name.base in ("R", "r") and name.indices and sides is not None and _is_understood(trial):
+        return is_said or not any(isinstance(symbol, Definition) for symbol in sides[1].free)
     if name.base in ("J", "\\mathcal{J}", "R", "r") or (name.base == THETA and name.indices):
         return True
     is_return = name.base == "G" and not is_said and _is_understood(trial)

@@ -86,6 +86,10 @@ def reservation(trial: Trial, setting: Setting) -> Unclear | None:
     if (relation := _unsettled(trial, attempt)) is not None:
         message = "an earlier relation, which may be an assumption, bears on it"
         return Unclear(message, relation, "claim")
+    if _shares_little(step) and not step.facts:
+        return Unclear(
+            "each side has an unknown that the other lacks, and nothing links them", None, "claim"
+        )
     is_said = reader.context.is_a("something", "independent", "iid")
     if is_said and reader.findings.all("random"):
         return Unclear("the text states a property without naming the variables", None, "claim")
@@ -181,34 +185,26 @@ def _unconstrained(attempt: Attempt, step: Step, setting: Setting) -> Unclear | 
         return None
     is_random = any(isinstance(s, Random) or isinstance(s, Function) and s.outcomes for s in free)
     is_lopsided = not is_computed and not setting.is_chained and step.left.free != step.right.free
-    is_lopsided &= step.relation == "=" or not all(context.knows(symbol.name) for symbol in free)
+    is_related = step.relation != "=" or bool(step.left.free & step.right.free)
+    is_lopsided &= not (is_related and all(context.knows(symbol.name) for symbol in free))
     is_zeroed = step.right == as_term(0) and step.relation == "=" and not is_random
-    is_lopsided |= not setting.is_chained and _shares_little(step)
     is_aside = not setting.is_prominent and not setting.is_chained
     is_aside &= step.left.free != step.right.free or step.relation != "="
     is_stationary = (
         is_zeroed and not setting.is_chained and any(part.op == "diff" for part in step.left.walk())
     )
-    if (
-        is_aside
-        or is_stationary
-        or (is_lopsided and is_computed)
-        or ((is_lopsided or is_zeroed) and _is_solvable(step))
-    ):
+    if is_aside or is_stationary or ((is_lopsided or is_zeroed) and _is_solvable(step)):
         return Unclear("it does not always hold, but it may be a condition", None, "claim")
     return None
 
 
 def _shares_little(step: Step) -> bool:
-    """Whether each side shows an unknown that the other lacks, which no slip of the pen explains."""
-
-    def own(side: Term, other: Term) -> bool:
-        shown = {part.data for part in side.walk() if part.op == "sym"} & side.free
-        return any(
-            s.domain.op == "interval" and not isinstance(s, Definition) for s in shown - other.free
-        )
-
-    return own(step.left, step.right) and own(step.right, step.left)
+    """Whether each side rests on an unknown that the other lacks, which few slips explain."""
+    left, right = (
+        {s for s in side.free if not isinstance(s, Definition) and s.domain.op == "interval"}
+        for side in (step.left, step.right)
+    )
+    return bool(left - right) and bool(right - left)
 
 
 def _is_solvable(step: Step) -> bool:

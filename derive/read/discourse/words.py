@@ -45,6 +45,7 @@ KINDS = _table(
     special=r"normali[sz]ed|ortho\w+|(?:stationary|invariant)(?! (?:\w+ )?polic)|greedy|one-hot"
     r"|con(?:vex|cave)|monoton\w+|(?:in|de)creasing|sorted|idempotent|disjoint|exclusive"
     r"|partition(?! func)|periodic|linear|terminal|absorbing|uniform(?:ly)?|fair|uncorrelated"
+    r"|(?<!standard )(?:normal(?:ly)?|Gaussian)|binomial|geometric|正态|高斯"
     r"|unbiased|standardi[sz]ed|bounded|Lipschitz|deterministic(?! func)|贪[心婪]|正交|互斥|平稳",
 )
 # What the relation that follows is for.
@@ -66,6 +67,8 @@ ROLES = _table(
     binary_log=r"base[ -](?:2|two)|in bits",
 )
 MOMENTS = _table(mean=r"mean|expectation|expected value", variance=r"variance|дисперси\w")
+# Distributions with at most one parameter to look for.
+LAWS = re.compile(r"standard (?:normal|Gaussian)|\b(?:Bernoulli|Poisson|exponential(?= r| dis))")
 # How a description starts after its symbol, and what sets a word apart from the next symbol.
 LINKING = re.compile(
     r"^\s*(?:-{2,}|[—–]|[\u4e00-\u9fff])|^\W*(?:(?:to |may )?be|is|are|as|denotes?|an?|the|any"

@@ -149,6 +149,8 @@ def fold(reader: Reader, op: str, ranges: list[Over], body: list[Node]) -> Value
         return reader.process.over_paths(fold(reader, op, inner, body))
     if op.startswith("arg") and inner:
         raise Unclear("an argmax over several variables is not supported", over.node)
+    if any(mentions(node, "\\gamma") for node in body):
+        reader.name(name_node("\\gamma"))  # how far time runs depends on it
     if over.within is not None and _is_subset(reader, name, over.within):
         test = Node("relation", "in", (over.node, over.within))
         over = Over(over.node, filters=(*over.filters, test))

@@ -112,7 +112,7 @@ def defined(reader: Reader, name: Name, clauses: list[Clause]) -> Value:
         reader.findings.note("other weights")
     if any(_is_vector(reader, node) for node in first.args):
         return _inlined(reader, name, clauses[-1])
-    if name.args != first.args and _is_statistic(clauses[-1]):
+    if _is_statistic(clauses[-1]):
         return _of_other_variables(reader, name, clauses[-1])
     args = variables.arguments(reader, name, holder)
     key = "definition", holder, name.bold, tuple(map(letter, first.args)), (*aliases.items(),)

@@ -10,6 +10,7 @@ from derive.read.meaning import (
     conditions,
     distributions,
     histories,
+    information,
     probability,
     products,
     references,
@@ -18,7 +19,17 @@ from derive.read.meaning import (
 from derive.read.meaning.arrays import Value, each, scalar
 from derive.read.meaning.distributions import Law
 from derive.read.meaning.findings import GUESSED
-from derive.read.meaning.names import MAIN, MOMENTS, PI, TAU, THETA, Name, is_reference, kind
+from derive.read.meaning.names import (
+    MAIN,
+    MOMENTS,
+    PI,
+    TAU,
+    THETA,
+    WEIGHTS,
+    Name,
+    is_reference,
+    kind,
+)
 from derive.read.meaning.stream import Stream
 from derive.read.meaning.trees import (
     EMPTY,
@@ -60,10 +71,9 @@ def read(reader: Reader, node: Node, stream: Stream) -> Value | None:
     if head(node) in MAIN - {"p"} and (group := stream.bracket("[]", "{}", "")):
         value = references.reference(reader, reader.name(node).called(group))
         return products.after_bracket(reader, value, stream.take())
-    moment, (_, sub, sup) = MOMENTS.get(head(node)), scripts(node)
+    _, sub, sup = scripts(node)
     group = stream.bracket(*_BRACKETS)
-    is_letter = head(node) == "E" and not any(part.text == "sim" for part in sub.walk())
-    if moment is None or (is_letter and (group is None or "E" in reader.context.definitions)):
+    if (moment := _moment(reader, node, group)) is None:
         return None
     if group is not None and group.text == "()" and len(stream.nodes) > 1 and sub != EMPTY:
         reach = reader.choose(f"the reach of E at {node.start}", "bracket", "all", local=True)
@@ -93,6 +103,23 @@ def read(reader: Reader, node: Node, stream: Stream) -> Value | None:
         value = average(x * y) - average(x) * average(y)
     value = products.after_bracket(reader, value, bracket)
     return value if power == EMPTY else products.power(reader, value, power)
+
+
+def _moment(reader: Reader, node: Node, group: Node | None) -> str | None:
+    """Which moment an operator takes. A plain letter needs more evidence than 𝔼 does."""
+    text, usage = head(node), reader.usage
+    if group is not None and information.kind_of(node, group):
+        return None
+    if len(text) > 1 or any(part.text == "sim" for part in scripts(node)[1].walk()):
+        return MOMENTS.get(text)
+    if group is None or text in reader.context.definitions:
+        return None
+    operand = inside(group)
+    if text == "E":
+        is_energy = group.text == "()" and is_reference(operand) and letter(operand).islower()
+        is_energy &= "\\mathbb{E}" in usage.letters or letter(scripts(node)[1]) == THETA
+        return None if is_energy else "mean"
+    return "variance" if node.text in ("D", "V") and usage.is_variance(operand) else None
 
 
 def _powers(body: Node) -> tuple[str, str]:
@@ -205,8 +232,11 @@ def _completed(reader: Reader, draw: Draw, body: Node) -> Draw:
     calls = rest or reader.findings.all("call " + reader.name(first).label)
     call = calls[0] if calls else reader.usage.calls.get(letter(first))
     drawn = items(split_given(call.children[0])[0]) if call is not None and call.children else []
-    if not drawn or not all(map(is_reference, drawn)):
-        drawn = [n.node for n in probability.mentioned(reader, body) if n.base.lower() in "xz"][:1]
+    drawn = [node for node in drawn if letter(node) not in WEIGHTS] or drawn
+    if not drawn or not all(head(node) not in ("", "\\cdot") for node in drawn):
+        known = {letter(part) for node in rest for part in node.walk()}
+        names = (n for n in probability.mentioned(reader, body) if n.base not in known)
+        drawn = [name.node for name in names if name.base.lower() in ("x", "y", "z", "a")][:1]
     if not drawn:
         raise Unclear("this expectation does not say what is drawn", draw.law)
     return Draw((*drawn,), draw.law)

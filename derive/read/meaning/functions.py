@@ -31,7 +31,14 @@ LOG_BASE = "the base of log"
 _BRACKETS = ("()", "[]", "{}", "")
 _INDICATORS = frozenset({"\\mathbb{1}", "\\mathbf{1}", "\\mathbb{I}", "\\mathds{1}", "1", "I"})
 _INVERSES = {"sin": "asin", "cos": "acos", "tan": "atan", "tanh": "atanh"}
-_ALIASES = {"ln": "log", "sgn": "sign", "\\Gamma": "gamma", "artanh": "atanh", "arctanh": "atanh"}
+_ALIASES = {
+    "ln": "log",
+    "lg": "log",
+    "sgn": "sign",
+    "\\Gamma": "gamma",
+    "artanh": "atanh",
+    "arctanh": "atanh",
+}
 _ALIASES |= {"tg": "tan", "arctg": "atan", "sh": "sinh", "ch": "cosh", "th": "tanh"}
 _ALIASES |= {"arc" + name: inverse for name, inverse in _INVERSES.items()}
 
@@ -66,6 +73,8 @@ def read(reader: Reader, node: Node, stream: Stream) -> Value | None:
     ):
         if sup == Node("signed", "-", (Node("number", "1"),)) and word in _INVERSES:
             word, sup = _INVERSES[word], EMPTY
+        if word == "lg":
+            word, sub = "log", Node("number", reader.choose("the base of lg", "10", "2"))
         apply = logarithm(reader, sub) if word == "log" else UNARY[word]
         primes = reader.name(base).primes
         value = _applied(reader, _derived(apply, primes), node, stream)

@@ -31,7 +31,7 @@ KERNELS = MAIN | {"T", "\\mathcal{P}", "\\mathcal{T}"}
 COEFFICIENTS = frozenset({"\\gamma", "\\lambda", "\\alpha", "\\eta", "\\epsilon", "\\beta", "e"})
 VALUE_FUNCTIONS = frozenset("VvUuWwQqfg")
 MOMENTS = {"\\mathbb{E}": "mean", "E": "mean", "\\mathbf{E}": "mean", "\\mathbb{V}": "variance"}
-MOMENTS |= dict.fromkeys(("Var", "var", "\\mathbb{Var}"), "variance")
+MOMENTS |= dict.fromkeys(("Var", "var", "\\mathbb{Var}", "\\mathbb{D}"), "variance")
 MOMENTS |= dict.fromkeys(("Cov", "cov"), "covariance")
 STARS = frozenset({"*", "\\star", "\\ast"})
 # Subscripts that name the weights of a learned function.
@@ -251,6 +251,11 @@ def _is_index(name: Name, item: Node, usage: Usage) -> bool:
         return True
     is_count = text.isupper() and text not in "XYZ" and len(text) == 1
     is_count = (is_count or text in usage.limits | usage.counts) and name.base in usage.indexed
+    is_count |= (
+        text in ("ab" if usage.is_rl else "abcy")
+        and name.base in usage.indexed - {PI}
+        and bool(text)
+    )
     return text in INDEX_LETTERS or (text in usage.summed and text.islower()) or is_count
 
 

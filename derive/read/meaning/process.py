@@ -225,6 +225,13 @@ class Process:
                 s, s_next, *a = name.indices
                 args = (s_next, s, *a) if name.base in KERNELS else (s, *a, s_next)
                 name = replace(name, indices=(), args=args, bar=int(name.base in KERNELS) or None)
+        is_by_action = [kind(node) for node in (*name.indices, *name.args)] == ["a", "s", "s"]
+        if (
+            is_by_action and len(name.args) == 2 and name.base in KERNELS | _REWARDS
+        ):  # P_a(s' | s) and R_a(s, s')
+            (first, second), (action,) = name.args, name.indices
+            args = (first, second, action) if name.bar else (first, action, second)
+            name = replace(name, indices=(), args=args)
         if any(map(conditions.is_condition, name.args)):
             return None
         kinds = [self._kind(arg) for arg in name.args]
@@ -311,7 +318,7 @@ class Process:
 
     def _kernel(self, name: Name, shape: str) -> Value | None:
         model = self.model
-        if shape == "s" and name.base in _STARTS:
+        if shape == "s" and (name.base in _STARTS or self.reader.context.is_a(name.base, "start")):
             state = self.reader.name(name.args[0])
             times = [*name.tags, *(index.text for index in (*name.indices, *state.indices))]
             is_first = times[:1] == [str(model.start)] or times[:1] == ["0"]
@@ -319,7 +326,8 @@ class Process:
                 return model.occupancy(
                     model.policy(name.policy), self._args(name)[0], self._origin(name)
                 )
-            is_first |= name.base == "\\mu" and self.findings.has("timed") and not state.indices
+            has_time = self.findings.has("timed") or self.findings.has("process")
+            is_first |= name.base == "\\mu" and has_time and not state.indices
             is_first |= self.reader.context.is_a(name.base, "start")
             return model.initial(*self._args(name)) if is_first else None
         if name.base not in KERNELS or name.tags or (name.indices and not self.time_node(name)):

@@ -38,22 +38,27 @@ if TYPE_CHECKING:
     from derive.read.meaning.reader import Reader
 
 
+_ABBREVIATIONS = frozenset({"TP", "FP", "FN", "TN", "SSE", "SSR", "SST", "RSS", "TSS", "MSE"})
+
+
 def product(reader: Reader, nodes: list[Node]) -> Value:
     if not nodes:
         raise Unclear("an operator has nothing to act on")
     stream = Stream(nodes)
+    if "".join(node.text for node in nodes).lstrip("0123456789") in _ABBREVIATIONS:
+        reader.doubt("these letters may be one name: set it in \\mathrm", nodes[-1])
     if len(nodes) > 1 and nodes[0].kind == "number":
         reader.findings.note("doubled", nodes[1].start)
     value = _factor(reader, stream)
     while stream:
         node = stream.next
-        if isinstance(value, Array) and value.columns is not None and is_reference(node):
-            _note_next(reader, value, stream)
+        _note_next(reader, value, stream)
         if scripts(node)[0].kind == "bar":
             value = evaluated_at(reader, value, *scripts(stream.take())[1:])
         elif node.kind != "operator":
             value = arrays.multiply(value, _factor(reader, stream))
         elif stream.take().text == "*":
+            _note_next(reader, value, stream)
             value = arrays.multiply(value, _factor(reader, stream), is_dot=True)
         elif node.text == "/":
             value = each(lambda x, y: x / y, value, _denominator(reader, stream))
@@ -64,8 +69,10 @@ def product(reader: Reader, nodes: list[Node]) -> Value:
     return value
 
 
-def _note_next(reader: Reader, before: Array, stream: Stream) -> None:
+def _note_next(reader: Reader, before: Value, stream: Stream) -> None:
     """After a row come matrices and then a column. After a matrix, the last letter is a column."""
+    if not isinstance(before, Array) or before.columns is None or not is_reference(stream.next):
+        return
     name = reader.name(stream.next)
     is_last = len(stream.nodes) == 1 or scripts(stream.nodes[1])[0].text == "()"
     is_scalar = name.base in COEFFICIENTS or head(stream.next) in _OPERATORS | {"\\nabla"}
@@ -209,7 +216,11 @@ def power(reader: Reader, base: Value, sup: Node) -> Value:
         if not isinstance(base, Array):
             raise Unclear("what is transposed is not known to be a vector or a matrix", sup)
         return arrays.transpose(base)
-    with reader.setting("is_counting", isinstance(base, Array)):
+    is_count = (
+        sup.kind == "name" and sup.text in "KMkm" and not reader.context.is_a(sup.text, "real")
+    )
+    is_count = is_count and reader.choose(f"the power {sup.text} is", "real", "a count") != "real"
+    with reader.setting("is_counting", is_count or isinstance(base, Array)):
         exponent = reader.read(sup)
     if isinstance(base, Array):
         return arrays.power(base, arrays.scalar(exponent))

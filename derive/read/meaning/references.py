@@ -49,7 +49,7 @@ def is_function(reader: Reader, name: Name, group: Node) -> bool:
     is_number = name.label in context.ranges or context.is_a(name.label, *_NUMBER_KINDS)
     if any(shapes) and not (all(shapes) and is_number and not is_simple):
         return is_simple or name.base not in usage.uncalled or name.base not in "pq"
-    is_weight = bool(name.indices) and not is_simple and name.base not in FUNCTION_LETTERS
+    is_weight = (name.indices or is_number) and not is_simple and name.base not in FUNCTION_LETTERS
     if context.is_a(name.label, "function", "distribution") and not is_weight:
         return True
     if shapes:

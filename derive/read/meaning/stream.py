@@ -5,7 +5,8 @@ from __future__ import annotations
 from derive.read.meaning.trees import EMPTY, bare, scripts
 from derive.read.syntax import Node
 
-# Operators that people also type as plain letters.
+# Operators that people also type as plain letters. The second kind needs a bracket.
+_FUNCTIONS = ("log", "exp")
 _SPELLED = ("KL", "Var", "Cov", "Pr", "tr")
 
 
@@ -48,13 +49,9 @@ def _is_atom(node: Node) -> bool:
 def _join_words(nodes: list[Node]) -> list[Node]:
     joined: list[Node] = []
     for node in nodes:
-        joined.append(node)
-        if scripts(node)[0].kind != "group":
-            continue
-        for word in _SPELLED:
-            letters = joined[-1 - len(word) : -1]
+        for word in _FUNCTIONS + _SPELLED * (scripts(node)[0].kind == "group"):
+            letters = joined[-len(word) :]
             if [(x.kind, x.text) for x in letters] == [("name", letter) for letter in word]:
-                joined[-1 - len(word) : -1] = [
-                    Node("word", word, (), letters[0].start, letters[-1].end)
-                ]
+                joined[-len(word) :] = [Node("word", word, (), letters[0].start, letters[-1].end)]
+        joined.append(node)
     return joined

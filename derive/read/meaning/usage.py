@@ -84,6 +84,13 @@ class Usage:
             text for text in "pqfgQP" if text in self.calls and text not in self.uncalled
         )
 
+    def is_variance(self, operand: Node) -> bool:
+        """Whether D or V of this is a variance, as it is of X, or of any capital beside an E."""
+        randoms = {letter(part) for part in operand.walk() if len(letter(part)) == 1}
+        has_means = "E" in self.letters or "\\mathbb{E}" in self.letters
+        is_random = bool(randoms & set("XYZ")) or (has_means and any(map(str.isupper, randoms)))
+        return is_random and not self.is_rl and operand.kind not in ("list", "given")
+
     def _note_title(self, chain: Chain) -> None:
         if not chain.signs or chain.signs[0].text not in ("=", ":="):
             return

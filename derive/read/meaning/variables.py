@@ -125,6 +125,8 @@ def variable(reader: Reader, name: Name) -> Term:
             or (not is_plain_number and name.base in RL_RANGES)
         )
         is_understood |= reader.usage.is_rl and symbol.domain.op == "set"
+        if is_plain_number and key in ("i", "j") and not reader.context.is_a(key, "real"):
+            reader.doubt(f"{key} may be the imaginary unit, which is not supported", name.node)
         if not reader.context.knows(name.label) and not is_understood:
             reader.unexplained[symbol] = name
         return symbol

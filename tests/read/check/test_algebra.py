@@ -1,0 +1,89 @@
+"""Algebra, calculus and matrices, each with a right and a wrong step."""
+
+import pytest
+
+NOTES = {
+    "a chain": r"""
+        $$(u + 2)^3 = u^3 + 6u^2 + 12u + 8 @holds
+        = u^2(u + 6) + 12(u + 1)$$ @wrong
+    """,
+    "a missing hypothesis": r"""
+        $$\sqrt{z^2} = z$$ @wrong
+        Now let $z > 0$.
+        $$\sqrt{z^2} = z$$ @holds
+    """,
+    "odd roots": r"""
+        $$\sqrt[3]{z^3} = z$$ @holds
+        $$\sqrt[3]{z^3} = |z|$$ @wrong
+    """,
+    "rounding": r"""
+        $$\ln 3 \approx 1.10$$ @holds
+        $$\ln 3 \approx 1.11$$ @wrong
+        $$2^{-12} \approx 2.4 \times 10^{-4}$$ @holds
+        $$2^{-12} \approx 2.4 \times 10^{-3}$$ @wrong
+        $$\frac{2}{7} \approx 29\%$$ @holds
+    """,
+    "dots": r"""
+        $$1 + 3 + \dots + (2n - 1) = n^2$$ @holds
+        $$1 + 2 + \dots + n = \frac{n(n - 1)}{2}$$ @wrong
+    """,
+    "series and limits": r"""
+        For $|q| < 1$,
+        $$\sum_{k=1}^\infty q^k = \frac{q}{1 - q}$$ @holds
+        $$\lim_{z \to 0^+} z \ln z = 1$$ @wrong
+    """,
+    "the reach of a derivative": r"""
+        $$\frac{d}{dz} \ln(z) \cos(z) = \frac{\cos z}{z} - \ln(z) \sin(z)$$ @holds
+        $$\frac{d}{dz} \ln(z) \cos(z) = \frac{\cos z}{z} + \ln(z) \sin(z)$$ @wrong
+    """,
+    "a derivative by a square": r"""
+        $$\frac{\partial}{\partial \sigma^2} \frac{1}{\sigma^2} = -\frac{1}{\sigma^4}$$ @holds
+        $$\frac{\partial}{\partial \sigma^2} \ln \sigma = \frac{1}{\sigma^2}$$ @wrong
+    """,
+    "integrals": r"""
+        $$\int_0^1 z^2 \, dz = \left[ \frac{z^3}{3} \right]_0^1$$ @holds
+        $$\int z \cos z \, dz = z \sin z + \cos z + C$$ @holds
+        $$\int z \cos z \, dz = z \sin z - \cos z + C$$ @wrong
+    """,
+    "a weight before a bracket multiplies it": r"""
+        Take weights $c_i > 0$ and define $L(w) = \sum_{i=1}^n c_i (w - y_i)^2$.
+        $$\frac{\partial L}{\partial w} = 2 \sum_{i=1}^n c_i (w - y_i)$$ @holds
+    """,
+    "optimisers": r"""
+        $$\arg\max_\mu e^{-(z - \mu)^2} = \arg\min_\mu (z - \mu)^2$$ @holds
+        $$\arg\min_\mu (\mu - 3)^2 = 3$$ @holds
+        $$\arg\max_\mu e^{-(z - \mu)^2} = \arg\max_\mu (z - \mu)^2$$ @open
+    """,
+    "matrices do not commute": r"""
+        Let $M$ and $K$ be invertible $n \times n$ real matrices.
+        $$(MK)^{-1} = K^{-1} M^{-1}$$ @holds
+        $$(MK)^{-1} = M^{-1} K^{-1}$$ @wrong
+    """,
+    "only matrices have determinants": r"""
+        $$\det(F + G) = \det F + \det G$$ @wrong
+    """,
+    "vectors with properties": r"""
+        Let $u$ be a unit vector and $S$ a symmetric matrix.
+        $$\|u\|^2 = 1$$ @holds
+        $$\nabla_x x^\top S x = 2 S x$$ @holds
+        $$\nabla_x x^\top S x = S x$$ @wrong
+    """,
+    "a recursion of vectors": r"""
+        Let $M$ be a matrix, and define $z_{k+1} = M z_k$ for vectors $z_k$.
+        $$z_{k+2} = M^2 z_k$$ @holds
+    """,
+    "the Kronecker delta": r"""
+        Define $y_k = e^{z_k} / \sum_j e^{z_j}$.
+        $$\frac{\partial y_k}{\partial z_j} = y_k (\delta_{kj} - y_j)$$ @holds
+        $$\frac{\partial y_k}{\partial z_j} = y_k (\delta_{kj} + y_j)$$ @wrong
+    """,
+    "what is not supported stays open": r"""
+        $$(2 + i)(2 - i) = 5$$ @open
+        $$\operatorname{lambert} z = z - z^2 + z \operatorname{lambert} z$$ @open
+    """,
+}
+
+
+@pytest.mark.parametrize("name", NOTES)
+def test_verdicts(name, judged):
+    judged(NOTES[name])

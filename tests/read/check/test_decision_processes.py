@@ -1,0 +1,64 @@
+"""Reinforcement learning, in several conventions."""
+
+import pytest
+
+NOTES = {
+    "Bellman equations": r"""
+        $$V^\pi(s) = \sum_a \pi(a|s) Q^\pi(s, a)$$ @holds
+        $$Q^\pi(s, a) = r(s, a) + \gamma \sum_{s'} P(s'|s, a) V^\pi(s)$$ @wrong
+        $$V^*(s) = \max_a Q^*(s, a)$$ @holds
+    """,
+    "states called x": r"""
+        $$Q^\pi(x, a) = r(x, a) + \gamma \sum_y P(y|x, a) V^\pi(y)$$ @holds
+        $$V^\pi(x) = \max_a Q^\pi(x, a)$$ @wrong
+    """,
+    "one convention for rewards in a section": r"""
+        With $0 < \gamma < 1$, let $G_t = \sum_{k=0}^\infty \gamma^k R_{t+k+1}$.
+        $$G_t = R_{t+1} + \gamma G_{t+1}$$ @holds
+        $$G_t = R_t + \gamma G_{t+1}$$ @wrong
+    """,
+    "the score has mean zero": r"""
+        Let $b$ be any function.
+        $$\mathbb{E}_{a \sim \pi_\theta(\cdot|s)}[b(s) \nabla_\theta \log \pi_\theta(a|s)] = 0$$ @holds
+        $$\mathbb{E}_{a \sim \pi_\theta(\cdot|s)}[b(s, a) \nabla_\theta \log \pi_\theta(a|s)] = 0$$ @wrong
+    """,
+    "a start state in the subscript": r"""
+        With $0 < \gamma < 1$,
+        $$V^\pi(s) = E_{\tau \sim P^\pi(\tau | s_0 = s)}[\sum_{t=0}^\infty \gamma^t r(s_t, a_t)]$$ @holds
+    """,
+    "a definition for one policy serves another": r"""
+        Let $\eta(\pi) = E_{\tau \sim \pi}[\sum_{t=0}^\infty \gamma^t r(s_t, a_t)]$ with $0 < \gamma < 1$.
+        $$\eta(\pi') - \eta(\pi) = E_{\tau \sim \pi'}[\sum_{t=0}^\infty \gamma^t A^\pi(s_t, a_t)]$$ @holds
+        $$\eta(\pi') - \eta(\pi) = E_{\tau \sim \pi}[\sum_{t=0}^\infty \gamma^t A^\pi(s_t, a_t)]$$ @wrong
+    """,
+    "a slip does not change the meaning of a name": r"""
+        Let $0 < \gamma < 1$ and $d^\pi(s) := (1 - \gamma) \sum_{t=0}^\infty \gamma^t \Pr(s_t = s)$.
+        $$d^\pi(s') = \rho_0(s') + \gamma \sum_{s, a} d^\pi(s) \pi(a|s) P(s'|s, a)$$ @wrong
+        $$\sum_s d^\pi(s) = 1$$ @holds
+    """,
+    "a value that is bootstrapped from is not zero": r"""
+        Define $\delta_t = r_t + V(s_{t+1}) - V(s_t)$.
+        $$\sum_{t=0}^{T-1} \delta_t = \sum_{t=0}^{T-1} r_t + V(s_T) - V(s_0)$$ @holds
+        $$\sum_{t=0}^{T-1} \delta_t = \sum_{t=0}^{T-1} r_t - V(s_T) - V(s_0)$$ @wrong
+    """,
+    "a value at the horizon says nothing about other times": r"""
+        Let $0 < \gamma < 1$, $V_{T+1} = 0$ and $\delta_t = r_t + \gamma V_{t+1} - V_t$.
+        $$\delta_T = r_T - V_T$$ @holds
+        $$\delta_T = r_T + V_T$$ @wrong
+    """,
+    "a table of weights": r"""
+        Let $\pi_\theta(a|s) = e^{\theta_{s,a}} / \sum_b e^{\theta_{s,b}}$.
+        $$\frac{\partial \log \pi_\theta(a|s)}{\partial \theta_{s,a}} = 1 - \pi_\theta(a|s)$$ @holds
+        $$\frac{\partial \log \pi_\theta(a|s)}{\partial \theta_{s,a}} = \pi_\theta(a|s)$$ @wrong
+    """,
+    "two draws from one policy": r"""
+        Let $r$ be any function.
+        $$E_{y_1, y_2 \sim \pi_\theta(\cdot|x)}[r(x, y_2) \nabla \log \pi_\theta(y_1|x)] = 0$$ @holds
+        $$E_{y_1, y_2 \sim \pi_\theta(\cdot|x)}[r(x, y_1) \nabla \log \pi_\theta(y_1|x)] = 0$$ @wrong
+    """,
+}
+
+
+@pytest.mark.parametrize("name", NOTES)
+def test_verdicts(name, judged):
+    judged(NOTES[name])

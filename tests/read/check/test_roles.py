@@ -1,0 +1,89 @@
+"""What is a claim, and when a counterexample is not to be trusted."""
+
+import pytest
+
+NOTES = {
+    "definitions and updates": r"""
+        $$g = 3u + 1$$ @given
+        $$g^2 = 9u^2 + 6u + 1$$ @holds
+        $$\theta = \theta - \alpha g$$ @given
+    """,
+    "a primed name is no update": r"""
+        Let $r'(x) = r(x) + c$. @given
+        $$r'(x) - r'(y) = r(x) - r(y)$$ @holds
+    """,
+    "an equation for a defined name is a claim": r"""
+        Define $h(u) = (u + 1)^2$. Expanding,
+        $$h(u) = u^2 + u + 1$$ @wrong
+    """,
+    "solving": r"""
+        Define $L(w) = (w - 2)^2 + w$. Setting the derivative to zero,
+        $$2(w - 2) + 1 = 0$$ @given
+    """,
+    "an estimate": r"""
+        $$\nabla J = \frac1m \sum_{i=1}^m R(\tau^{(i)}) \nabla \log \pi_\theta(\tau^{(i)})$$ @given
+    """,
+    "an order between letters": r"""
+        Take integers with $1 \le k \le n$. @given
+        $$\binom{n}{k} = \frac{n}{k} \binom{n - 1}{k - 1}$$ @holds
+    """,
+    "a supposition": r"""
+        Suppose, for the sake of argument, that
+        $$u(1 - u) = 3$$ @given
+    """,
+    "values in words": r"""
+        The label $y$ is either $-1$ or $1$.
+        $$y^4 = y^2$$ @holds
+        $$y^3 = y^2$$ @wrong
+    """,
+    "a word that restricts a symbol": r"""
+        Let $f$ be a convex function. Then
+        $$f\left(\frac{u + v}{2}\right) \le \frac{f(u) + f(v)}{2}$$ @open
+    """,
+    "unknowns that only one side has": r"""
+        Let $u$, $v$ and $w$ be real.
+        $$\sum_{k=1}^3 k u v = w v$$ @open
+    """,
+    "declarations": r"""
+        <!-- derive: z > 0; n positive integer -->
+        $$\sqrt{z^{2n}} = z^n$$ @holds
+        <!-- derive: skip -->
+        $$1 + 1 = 3$$ @given
+        <!-- derive: given -->
+        $$u + v = 1$$ @given
+        $$u^2 - v^2 = u - v$$ @holds
+        <!-- derive: claim -->
+        $$w + 1 = 2w$$ @wrong
+    """,
+    "an unreadable side costs no other step": r"""
+        $$\frac{u}{2} + \frac{u}{2} = u @holds
+        = \unknownmacro{u}$$ @open
+        $$2 \cdot 3 = 7$$ @wrong
+    """,
+}
+
+
+@pytest.mark.parametrize("name", NOTES)
+def test_verdicts(name, judged):
+    judged(NOTES[name])
+
+
+UNREADABLE = "\n".join(rf"$$\mystery{{{n}}} = {n} + u$$" for n in range(4))
+
+
+def test_in_a_partly_understood_document_a_counterexample_needs_a_second_witness(judged):
+    leap = r"$$\sum_{i=1}^n x_i y_i = \left(\sum_{i=1}^n x_i\right) \sum_{i=1}^n y_i$$"
+    typo = r"$$\sum_{i=1}^n (x_i - y_i)^2 = \sum_{i=1}^n (x_i^2 + 2 x_i y_i + y_i^2)$$"
+    judged(f"{leap} @wrong")
+    judged(f"{UNREADABLE}\n{leap} @open\n{typo} @wrong\n$$2 + 2 = 5$$ @wrong")
+
+
+def test_one_wrong_line_is_one_mistake(judged):
+    results = judged("$$(u + 1)^2 = u^2 + u + 1 @wrong\n= u(u + 2) + 1$$ @wrong")
+    assert [result.same_mistake for result in results] == [False, True]
+
+
+def test_the_declaration_that_an_open_step_prints_settles_it(judged):
+    step = r"$$\mathbb{E}[x^2] \le \mathbb{E}[x]^2$$"
+    (result,) = judged(f"{step} @open")
+    judged(f"{result.declaration}\n{step} @wrong")
