@@ -11,7 +11,11 @@ from typing import NamedTuple
 from derive.read.parse.vocabulary import UNICODE
 
 # A percent sign straight after a digit is a percentage whose backslash was forgotten.
-_TOKEN = re.compile(r"(\s+|(?<!\d)%.*|[\u200b-\u200d\u2061-\u2063\ufeff])|\\[a-zA-Z]+|\\[\s\S]|.")
+_SKIPPED = r"\s+|(?<!\d)%.*|[\u00ad\u200b-\u200f\u2060-\u2063\ufeff]"
+# The `<2->` after these commands says on which slides something shows.
+_ON_SLIDES = "only alt onslide uncover visible invisible alert action structure color"
+_SLIDES = "|".join(rf"(?<={command})" for command in _ON_SLIDES.split())
+_TOKEN = re.compile(rf"({_SKIPPED}|(?=<)(?:{_SLIDES})<[-+.,0-9]+>)|\\[a-zA-Z]+|\\[\s\S]|.")
 _SCRIPTS = {"<super>": "^", "<sub>": "_"}
 _FONTS = {"DOUBLE-STRUCK": r"\mathbb", "SCRIPT": r"\mathcal", "BOLD": r"\mathbf"}
 
@@ -65,6 +69,8 @@ def _spell(written: str) -> tuple[str, tuple[str, ...]]:
         top, bottom = plain.split("\u2044")
         return "", (r"\frac", "{", *top, "}", "{", *bottom, "}")
     name = unicodedata.name(written, "")
+    if name.startswith("CIRCLED"):  # it numbers the equation
+        return "", (r"\quad", "(", *plain, ")")
     font = [command for style, command in _FONTS.items() if style in name.split()]
     mark = _SCRIPTS.get(unicodedata.decomposition(written).split(" ")[0], "")
     return mark, (*font[:1], *(token.text for token in tokenize(plain)))

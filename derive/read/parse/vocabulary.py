@@ -18,7 +18,7 @@ def _commands(names: str) -> list[str]:
     return ["\\" + name for name in names.split()]
 
 
-_GREEK = (
+GREEK = words(
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
     "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
 )
@@ -29,8 +29,8 @@ _SYMBOLS = (
 )
 
 NAMES = {
-    **{name: name for name in _commands(f"{_GREEK} {_SYMBOLS}")},
-    **{f"\\{variant}{name}": f"\\{name}" for name in _GREEK.split() for variant in ("var", "up")},
+    **{name: name for name in _commands(" ".join([*GREEK, _SYMBOLS]))},
+    **{f"\\{variant}{name}": f"\\{name}" for name in GREEK for variant in ("var", "up")},
     **_table(
         {
             r"\top": r"\intercal",
@@ -69,17 +69,18 @@ SIGN_SPELLINGS = {
     ":=": r":= \coloneqq \coloneq \Coloneqq \doteq \triangleq \equiv",
     "=:": r"=: \eqqcolon \eqcolon",
     "!=": r"\ne \neq",
-    "<": r"< \lt",
+    "<": r"< \lt \lneq",
     "<=": r"\le \leq \leqslant \leqq",
-    ">": r"> \gt",
+    ">": r"> \gt \gneq",
     ">=": r"\ge \geq \geqslant \geqq",
-    "approx": r"\approx \simeq \cong \approxeq \thickapprox",
+    "approx": r"\approx \simeq \cong \approxeq \thickapprox \eqsim \fallingdotseq",
     "propto": r"\propto \varpropto",
     "sim": r"\sim \thicksim",
     "in": r"\in \isin",
     "notin": r"\notin",
     "subset": r"\subset \subseteq \subsetneq",
-    "to": r"\to \rightarrow \longrightarrow \mapsto \longmapsto \uparrow \downarrow \rarr",
+    "to": r"\to \rightarrow \longrightarrow \mapsto \longmapsto \rarr"
+    r" \uparrow \downarrow \nearrow \searrow",
     "gets": r"\gets \leftarrow \longleftarrow \larr",
     "succ": r"\succ \succeq",
     "prec": r"\prec \preceq",
@@ -156,9 +157,9 @@ _KINDS = {
     "pipe": _table({"|": r"| \vert \lvert \rvert \mid", "‖": r"\| \Vert \lVert \rVert \parallel"}),
     "lead": _table(
         {
-            "implies": r"\implies \Rightarrow \Longrightarrow",
+            "implies": r"\implies \Rightarrow \Longrightarrow \Rarr \rArr",
             "implied by": r"\impliedby \Leftarrow \Longleftarrow",
-            "iff": r"\iff \Leftrightarrow \Longleftrightarrow \leftrightarrow",
+            "iff": r"\iff \Leftrightarrow \Longleftrightarrow \leftrightarrow \Lrarr \lrArr",
             "therefore": r"\therefore",
             "because": r"\because",
             "for all": r"\forall",
@@ -167,7 +168,7 @@ _KINDS = {
     ),
     "dots": _table({"": r"\dots \ldots \cdots \vdots \ddots \dotsc \dotsb \dotsm \dotsi \dotso"}),
     "gap": _table({"": r"\quad \qquad \hfill"}),
-    "row": _table({"": r"\\ \cr \newline"}),
+    "row": _table({"": r"\\ \cr \newline \linebreak"}),
     "over": _table({"fraction": r"\over", "binomial": r"\choose"}),
     "prime": _table({"": r"' \prime"}),
     ":": _table({":": r": \colon \vcentcolon"}),
@@ -185,7 +186,9 @@ IGNORED = SPACES | frozenset(
         "! / - displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag "
         "negthinspace negmedspace negthickspace mathstrut strut allowbreak nobreak displaybreak "
         "relax protect hline qedhere qed blacksquare checkmark pause tiny scriptsize footnotesize "
-        "small normalsize large Large LARGE huge Huge boldmath xspace centering noindent"
+        "small normalsize large Large LARGE huge Huge boldmath xspace centering noindent "
+        "smallskip medskip bigskip allowdisplaybreaks midrule Box numberthis footnotemark "
+        "IEEEnonumber IEEEyesnumber adjustlimits onslide uncover visible alert action structure"
     )
 )
 
@@ -225,33 +228,37 @@ MATRICES = {
     "Bmatrix": "{}",
     "vmatrix": "||",
     "Vmatrix": "‖‖",
+    "psmallmatrix": "()",
+    "bsmallmatrix": "[]",
 }
 CASES = frozenset({"cases", "dcases", "rcases"})
 # Environments that only arrange rows, and whether an argument follows their name.
 ROWS = {
     **dict.fromkeys(words("equation displaymath math dmath align aligned flalign split"), False),
     **dict.fromkeys(words("eqnarray gather gathered multline multlined subequations"), False),
-    **dict.fromkeys(words("array subarray alignat alignedat IEEEeqnarray"), True),
+    **dict.fromkeys(words("small footnotesize scriptsize large"), False),
+    **dict.fromkeys(words("array subarray alignat alignedat xalignat IEEEeqnarray empheq"), True),
 }
 
 # Words that join statements, by the `lead` that they give.
 LEADS = {
     phrase: lead
     for lead, phrases in {
-        "and": "and",
-        "or": "or",
-        "where": "where,here,let,其中",
+        "and": "and,且,并且,и",
+        "or": "or,或,或者,или",
+        "where": "where,here,let,其中,式中,где",
         "with": "with",
-        "for": "for",
-        "for all": "for all,for any,for every,for each",
+        "for": "for,для,при",
+        "for all": "for all,for any,for every,for each,对任意,对所有,для всех",
         "exists": "for some,there exists",
-        "if": "if,when,whenever,provided,provided that,assuming,如果,若,当",
+        "if": "if,when,whenever,provided,provided that,assuming,如果,若,当,если",
         "as": "as",
         "s.t.": "s.t,s. t,subject to,such that",
-        "because": "because,since",
+        "because": "because,since,因为,由于,так как",
         "iff": "iff,if and only if,or equivalently,equivalently",
-        "implies": "implies,then",
-        "therefore": "therefore,so,so that,thus,hence,and so,and thus,and hence,i.e,that is",
+        "implies": "implies,then,则",
+        "therefore": "therefore,so,so that,thus,hence,and so,and thus,and hence,i.e,that is,"
+        "所以,因此,故,即,то есть",
     }.items()
     for phrase in phrases.split(",")
 }
@@ -272,9 +279,10 @@ _CHARACTERS = words(r"""
     ∀ \forall  ∃ \exists  ∑ \sum  ∏ \prod  ∫ \int  ∇ \nabla  ∂ \partial  ∞ \infty  √ \sqrt  ⊤ \top
     ¬ \neg  ∅ \emptyset  ∪ \cup  ∩ \cap  ∖ \setminus  ∧ \wedge  ∨ \vee  ∣ \mid  ‖ \|  ∥ \|
     ⟨ \langle  ⟩ \rangle  ⌊ \lfloor  ⌋ \rfloor  ⌈ \lceil  ⌉ \rceil  … \dots  ⋯ \dots  ⋮ \vdots
-    ′ '  ’ '  ℓ \ell  ∆ \Delta  。 .
+    ′ '  ’ '  ℓ \ell  ∆ \Delta  。 .  、 ,
+    ≦ \le  ≧ \ge  ≒ \approx  ⟶ \to  ⇐ \impliedby  • \cdot
 """)
 UNICODE = {
     **dict(zip(_CHARACTERS[::2], _CHARACTERS[1::2], strict=True)),
-    **{_greek(name): "\\" + name for name in _GREEK.split()},
+    **{_greek(name): "\\" + name for name in GREEK},
 }

@@ -62,7 +62,9 @@ SAME = [
     (r"\frac{a}{b}", r"\dfrac ab", r"a \over b"),
     ("1000", "1{,}000", "1,000", r"1\,000", "1 0 0 0", "1e3"),
     ("0.5", ".5", "0{,}5", "0 . 5"),
-    ("0.001", "1e-3"),
+    ("0.001", "1e-3", "1E-3", "1e{-}3", r"1\mathrm{e}{-3}", r"1\text{e-}3", r"\num{1e-3}"),
+    ("0.002", r"2\text{e-3}", r"2\mathrm{e}{-3}"),
+    (r"\sum_{i=1}^n x", r"\Sigma_{i=1}^n x", r"\smashoperator{\sum_{i=1}^n} x"),
     (r"5\%", "5%"),
     (r"a \dots b", "a ... b", r"a \cdot\cdot\cdot b", "a … b"),
     (r"\theta^{-1} - \sum_i x^2 \times \frac12", "θ⁻¹ − ∑ᵢ\u00a0x² × ½"),
@@ -87,7 +89,7 @@ FAULTS = [
     (r"\overline{x^2}", r"\overline{x^2}", "more than a name"),
     (r"A \cup B \cap C", r"\cup", "brackets must say"),
     (r"\frac{1}", r"\frac{1}", "lacks an argument"),
-    (r"\pdv{x} f", r"\pdv", "lacks an argument"),
+    (r"2\mathrm{e}-3", r"2\mathrm{e}-3", "Euler"),
     ("(,)", ",", "stands alone"),
 ]
 

@@ -220,7 +220,7 @@ def _at_commas(piece: Piece) -> list[Piece]:
     """Split at commas between statements; those of `a, b > 0` and `t = 0, ..., T` stay."""
     runs, commas = split(piece.atoms, {",", ";"})
     signed = [index for index, run in enumerate(runs) if has(run, "sign")]
-    if len(signed) < 2:
+    if len(signed) < 2 or any(map(_may_be_decimal, runs, runs[1:])):
         return [piece]
     starts = {_next_start(runs, commas, *pair) for pair in zip(signed, signed[1:], strict=False)}
     result = [replace(piece, atoms=runs[0])]
@@ -230,6 +230,13 @@ def _at_commas(piece: Piece) -> list[Piece]:
         else:
             result[-1].atoms += [comma, *run]
     return result
+
+
+def _may_be_decimal(before: list[Atom], after: list[Atom]) -> bool:
+    """Whether the comma between two runs touches digits on both sides, as in `= 0,5 =`."""
+    if [atom.kind for atom in before[-2:] + after[:2]] != ["sign", "number", "number", "sign"]:
+        return False
+    return after[0].start == before[-1].end + 1
 
 
 def _next_start(runs: list[list[Atom]], commas: list[Atom], previous: int, index: int) -> int:

@@ -6,9 +6,9 @@ import re
 from dataclasses import replace
 
 from derive.read.parse import vocabulary as known
-from derive.read.parse.atoms import Atom, strip
+from derive.read.parse.atoms import LAYOUT, OPERAND_ENDS, Atom, has, strip
 from derive.read.parse.macros import FAILED
-from derive.read.parse.scan.environments import environment
+from derive.read.parse.scan.environments import environment, keeping_signs
 from derive.read.parse.scan.lettering import accent, font, letters
 from derive.read.parse.scan.merging import append
 from derive.read.parse.scan.numerals import DIGITS, number
@@ -17,9 +17,10 @@ from derive.read.parse.scan.text import text, written_out
 from derive.read.parse.tokens import Token
 
 _LENGTH = re.compile(r"(-?[0-9]*\.?[0-9]+)(pt|em|ex|mu|mm|cm|in|px)")
-_SLIDES = re.compile(r"<[-+.,0-9]+>")
+_ROW_SPACE = re.compile(r"[-+.0-9]*(?:pt|em|ex|mu|mm|cm|in|px|\\jot|\\[a-z]*skip[a-z]*)")
 _POINTS = {"pt": 1, "px": 1, "mu": 0.55, "mm": 2.85, "ex": 4.3, "em": 10, "cm": 28.5, "in": 72}
 _ARROWS = {r"\xrightarrow": "to", r"\xleftarrow": "gets", r"\xlongequal": "="}
+_AS_OPERATORS = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
 _SIZED = {"<": ("open", "<"), ">": ("close", ">"), ".": ("blank", "")}
 
 
@@ -51,16 +52,18 @@ def _unknown(reader: Reader, token: Token, atoms: list[Atom]) -> None:
         cause = "a brace } is never opened"
     else:
         cause = f"unexpected character {token.text!r}"
-    _overlay(reader, token, atoms)
-    while reader.enclosed("{"):  # its arguments: the sign in `\Prb{X = 1}` is no step
-        pass
-    atoms.append(reader.atom("unreadable", cause, token))
-
-
-def _overlay(reader: Reader, token: Token, atoms: list[Atom]) -> None:
-    """Pass over the `<2->` that says on which slides something shows."""
-    if slides := _SLIDES.match(reader.ahead(12)):
-        reader.at += slides.end()
+    is_first = not atoms or atoms[-1].kind in ("lead", *LAYOUT)
+    content: list[Atom] = []
+    while argument := reader.enclosed("{"):
+        content = reader.read(*argument)
+    fault = reader.atom("unreadable", cause, token)
+    # The sign in `\Prb{X = 1} = 0.5` is no step, but those of a macro round a whole row are.
+    is_alone = is_first and reader.peek() in ("", "\\\\", ".", ",", r"\end")
+    is_link = bool(content) and (content[0].kind == "sign" or has(content, "&"))
+    if is_alone or is_link:
+        atoms += keeping_signs(replace(fault, end=token.end), content)
+    else:
+        atoms.append(fault)
 
 
 def _point(reader: Reader, token: Token, atoms: list[Atom]) -> None:
@@ -99,6 +102,8 @@ def _script(reader: Reader, token: Token, atoms: list[Atom]) -> None:
     while token.text == "^" and primes < len(content) and content[primes].kind == "prime":
         primes += 1
     atoms += [reader.atom("prime", "", token)] * primes
+    if token.text == "_" and atoms and atoms[-1].text in _AS_OPERATORS and has(content, "sign"):
+        atoms[-1] = replace(atoms[-1], text=_AS_OPERATORS[atoms[-1].text])
     if content and atoms and atoms[-1].kind == "sign" and not on_nothing:
         atoms[-1] = _marked(reader, atoms[-1], content)
     elif content[primes:]:
@@ -184,6 +189,13 @@ def _tag(reader: Reader, token: Token, atoms: list[Atom]) -> None:
         reader.notes.marks.append([reader.atom("text", words, token)])
 
 
+def _between_rows(reader: Reader, token: Token, atoms: list[Atom]) -> None:
+    """A sentence that interrupts a chain. Its own signs do not join it."""
+    reader.notes.marks.append([])
+    text(reader, token, reader.notes.marks[-1])
+    atoms.append(reader.atom("row", "", token))
+
+
 def _substack(reader: Reader, token: Token, atoms: list[Atom]) -> None:
     reader.unwrap(_rows_as_list(reader.argument(token)), token, atoms)
 
@@ -200,7 +212,7 @@ def _rows_as_list(atoms: list[Atom]) -> list[Atom]:
 
 def _row(reader: Reader, token: Token, atoms: list[Atom]) -> None:
     reader.accept("*")
-    if reader.peek() == "[" and _LENGTH.match(reader.ahead(12), 1):
+    if reader.peek() == "[" and _ROW_SPACE.match("".join(map(reader.peek, range(1, 12)))):
         reader.enclosed("[")
     atoms.append(reader.atom("row", "", token))
 
@@ -217,9 +229,17 @@ def _skip(reader: Reader, token: Token, atoms: list[Atom]) -> None:
 
 
 def _space(reader: Reader, token: Token, atoms: list[Atom]) -> None:
-    """Three small spaces in a row set things apart as a quad does."""
-    if reader.peek() in known.SPACES and reader.peek(1) in known.SPACES:
+    """Three small spaces in a row set things apart as a quad does, and one ends a quantifier."""
+    is_wide = reader.peek() in known.SPACES and reader.peek(1) in known.SPACES
+    if is_wide or _is_quantifier(atoms[-12:]):
         atoms.append(reader.atom("gap", "", token))
+
+
+def _is_quantifier(atoms: list[Atom]) -> bool:
+    r"""Whether they end as `\forall x` or `\forall x > 0` does."""
+    marks = [atom for atom in atoms if atom.kind in ("lead", ":", *LAYOUT)]
+    is_open = bool(marks) and marks[-1].text in ("for all", "exists")
+    return is_open and atoms[-1].kind in ("close", ".", *OPERAND_ENDS)
 
 
 def _unmatched_end(reader: Reader, token: Token, atoms: list[Atom]) -> None:
@@ -239,7 +259,7 @@ _HANDLERS: dict[str, Handler] = {
         (known.ACCENTS, accent),
         (known.TEXTS, text),
         ([r"\tag"], _tag),
-        ([r"\onslide", r"\uncover", r"\visible", r"\alert"], _overlay),
+        ([r"\intertext", r"\shortintertext"], _between_rows),
         ([r"\left", r"\right", r"\middle", *known.SIZES], _sized),
         ([r"\overset", r"\underset", r"\stackrel"], _stack),
         (_ARROWS, _arrow),

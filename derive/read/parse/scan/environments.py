@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from derive.read.parse import vocabulary as known
 from derive.read.parse.atoms import LAYOUT, OPERANDS, Atom, strip
+from derive.read.parse.brackets import match
 from derive.read.parse.scan.reader import Reader
 from derive.read.parse.tokens import Token, spelled
 
@@ -14,7 +15,7 @@ from derive.read.parse.tokens import Token, spelled
 def environment(reader: Reader, begin: Token, atoms: list[Atom]) -> None:
     stop = reader.partner(reader.at - 1)
     name = spelled(reader.tokens[slice(*reader.skip_argument())]).rstrip("*")
-    if reader.peek(1) in ("t", "b", "c", "l", "r") and reader.peek(2) == "]":
+    if name == "empheq" or (reader.peek(1) in ("t", "b", "c", "l", "r") and reader.peek(2) == "]"):
         reader.enclosed("[")
     if known.ROWS.get(name):
         reader.skip_argument()
@@ -40,10 +41,14 @@ def environment(reader: Reader, begin: Token, atoms: list[Atom]) -> None:
             atoms.append(reader.atom("row", "", begin))
     else:
         fault = Atom("unreadable", f"unknown environment {name}", begin.start, begin.end)
-        atoms.append(fault)
-        for atom in content:  # its signs stay, each between two unreadable sides
-            if atom.kind == "sign":
-                atoms += [atom, fault]
+        atoms += keeping_signs(fault, content)
+
+
+def keeping_signs(fault: Atom, content: list[Atom]) -> list[Atom]:
+    """What stands for content that cannot be read: its signs, between unreadable sides."""
+    outer = strip(match(content), LAYOUT)
+    kept = [part for atom in outer if atom.kind == "sign" for part in (atom, fault)]
+    return kept if outer and outer[0].kind == "sign" else [fault, *kept]
 
 
 def _indented(content: list[Atom]) -> list[Atom]:

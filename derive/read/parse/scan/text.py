@@ -14,6 +14,7 @@ from derive.read.parse.spans import extent
 from derive.read.parse.tokens import Token
 
 _SIGNS = frozenset(token for token, (kind, _) in known.ATOMS.items() if kind == "sign")
+_STYLING = known.TEXTS | known.IGNORED | set(known.FONT_SWITCHES)
 _SPACED_OUT = re.compile(r" ?(?:[a-zA-Z] )+[a-zA-Z] ?")
 
 
@@ -70,7 +71,7 @@ def written_out(tokens: Sequence[Token]) -> str:
         piece = token.text
         if piece in known.SPACES or piece in (r"\quad", r"\qquad"):
             piece = " "
-        elif piece in ("{", "}") or piece in known.TEXTS or piece in known.IGNORED:
+        elif piece in ("{", "}") or piece in _STYLING:
             piece = ""
         elif len(piece) == 2 and not piece[1].isalpha():
             piece = piece[1]
