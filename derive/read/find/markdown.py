@@ -2,26 +2,40 @@
 
 from __future__ import annotations
 
+import html
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cache
+from itertools import repeat
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.admon import admon_plugin
+from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from derive.read.document import Block, Kind, Source
-from derive.read.find.scanner import BLANK_LINE, LATEX_RULES, Found, Include, Region, Scanner
+from derive.read.find.scanner import (
+    BLANK_LINE,
+    DEFINITION,
+    LATEX_RULES,
+    Found,
+    Include,
+    Region,
+    Scanner,
+)
 
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w#\"']|---).*?^(?:---|\.\.\.)[ \t]*$", re.M | re.S)
-_MATH_FENCE = re.compile(r"\{?\.?math\b")
-# MyST directives and raw LaTeX, whose fences hold text and not code.
+_FRONT_MATTER = re.compile(
+    r"(---|\+\+\+)[ \t]*\n(?=[\w#\"']|\1).*?^(?:\1|\.\.\.)[ \t]*$", re.M | re.S
+)
+_MATH_FENCE = re.compile(r"\{?\.?(?:math|katex)\b")
+# The directives of MyST, bookdown and Obsidian, and raw LaTeX, whose fences hold text and not code.
 _TEXT_FENCE = re.compile(
-    r"\{(?:=(?:la)?tex|prf:\w+|admonition|attention|caution|danger|dropdown|error|exercise|hint"
+    r"ad-|\{(?:=(?:la)?tex|prf:\w+|admonition|attention|caution|danger|dropdown|error|exercise|hint"
     r"|important|margin|note|proof|seealso|sidebar|solution|tab-item|tab-set|tip|toggle|topic"
-    r"|warning|card|div|epigraph|theorem|lemma|definition|example)\}"
+    r"|warning|card|div|epigraph|theorem|lemma|definition|example"
+    r"|corollary|proposition|remark)[}, ]"
 )
 _MAX_FENCE_DEPTH = 10
 _OPTIONS = re.compile(r"(?:[ \t>]*:[\w-]+:.*\n)*")
@@ -30,12 +44,22 @@ _CONTENT = re.compile(r"[^> \t*+\d.)-]")
 _NO_WORDS = re.compile(r"(?:<[^<>]*>|\{[#:][^{}]*\}|\([\w.:-]+\)|:eqlabel:\S*|[\W\d_])*+")
 _SENTENCE = r"^[ \t>]*+(?:(?:[^\W\d_]{2,},? ){3}|[\u4e00-\u9fff]{4})"
 _PRICE_AND_WORDS = re.compile(r"(?=.*\s(?:and|or|to|for|per|but|the|is)\s)[^\\^_]*", re.S)
-_ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
+# Escapes that mean nothing else inside a formula, and what HTML and bookdown leave in one.
+_ESCAPES = r"|\\\\\\\\|\\\\[,;!]|\\[_*]|&(?:[lg]t|amp|nbsp|#\d{2,5});|<br ?/?>|\(\\#eq:[\w/-]+\)"
+# Hugo's and Jekyll's shortcodes, HTML elements and MyST's colon fence, each with its closer.
+_TAGS = {
+    r"\{\{[<%] *(?:math|katex|mathjax)\b[^{}]{0,50}\}\}": r"\{\{[<%] */\w+ *[>%]\}\}",
+    r"\{% *(?:math|katex|latex)\b[^{}]{0,50}\}": r"\{% *end\w+ *%\}",
+    r"<script type=.math/tex[^<>]{0,50}>": "</script>",
+    r"<d-math\b[^<>]{0,50}>": "</d-math>",
+    r":{3,20} ?\{math\}(?:\n:[\w-]+:.*)*": "^:{3,}",
+}
 
 
 @cache
 def _parser(mdx: bool) -> MarkdownIt:
-    parser = MarkdownIt("commonmark").use(admon_plugin).use(footnote_plugin, move_to_end=False)
+    parser = MarkdownIt("commonmark").use(admon_plugin).use(deflist_plugin)
+    parser.use(footnote_plugin, move_to_end=False)
     # MDX has no indented code. Fences are found inside HTML too, as most site generators do.
     return parser.disable(["inline", "reference", "html_block", *(["code"] if mdx else [])])
 
@@ -54,7 +78,9 @@ class MarkdownScanner(Scanner):
         if not front:
             return list(self._regions(self.text, 0))
         body = self._regions(self.text[front.end() :], front[0].count("\n"))
-        return [Region(0, front.end()), *body]
+        # Pandoc and Quarto keep a preamble there.
+        preamble = [self.excerpt("macros", *front.span())] if DEFINITION.search(front[0]) else []
+        return [Region(0, front.end(), preamble), *body]
 
     def _regions(self, text: str, first_line: int, depth: int = 0) -> Iterator[Region]:
         tokens = _parser(self.mdx).parse(text)
@@ -86,6 +112,8 @@ class MarkdownScanner(Scanner):
         inside = options.end() if options else inside
         info = token.info.strip()
         if _MATH_FENCE.match(info):
+            if info.startswith("{math} ") and inside == close:
+                inside, close = self.text.index("}", start) + 1, self.line_starts[first + 1]
             yield Region(start, end, [self._unescaped("display", inside, close, start, "")])
         elif _TEXT_FENCE.match(info) and depth < _MAX_FENCE_DEPTH:
             yield Region(start, inside, [self.mark("break")])
@@ -103,11 +131,11 @@ class MarkdownScanner(Scanner):
 
     def formula(self, kind: Kind, start: int, end: int) -> Block:
         """Undo what authors write to get a formula past Markdown unharmed."""
-        escapes = r"|\\\\\\\\|\\[_*]|&[lg]t;|&amp;"
+        escapes = _ESCAPES
         if self.text.endswith((r"\\(", r"\\["), 0, start):
             escapes += r"|\\\\(?=\S)"
         elif self.text.find(r"\\}", start, end) >= 0:
-            escapes += r"|\\\\(?=[{}])"
+            escapes += r"|\\\\(?=[{}|])"
         if self.text.startswith("|", self._line_start(start)) and kind == "inline":
             escapes += r"|\\\|"
         return self._unescaped(kind, start, end, start, escapes)
@@ -123,7 +151,7 @@ class MarkdownScanner(Scanner):
         for match in pattern.finditer(self.text, start, end):
             if written := match[1]:
                 meant = written[len(written) // 2 :] if written[0] == "\\" else ""
-                meant = _ENTITIES.get(written, meant)
+                meant = html.unescape(written) if written[0] == "&" else meant
                 pieces += self.text[at : match.start()], meant
                 offsets += range(at, match.start() + len(meant))
                 at = match.end()
@@ -177,6 +205,17 @@ class MarkdownScanner(Scanner):
         start, end = match.span(1 if match[1] else 2)
         return self.take(*match.span(), self._unescaped("inline", start, end, start, ""))
 
+    def tagged(self, match: re.Match[str]) -> int | None:
+        """Maths between two tags. If it has delimiters of its own, the tags only protect it."""
+        start = match.end()
+        close = self.next(_TAGS[match.re.pattern], start)
+        if close >= min(self.display_limit(start), self.next(r"\$|(?<!\\)\\[([]", start)):
+            return None
+        is_display = re.search("display|block", match[0]) or self.text.startswith("\n", start)
+        return self.take(
+            match.start(), close, self.formula("display" if is_display else "inline", start, close)
+        )
+
     def code_span(self, match: re.Match[str]) -> int | None:
         close = self.next(rf"(?<!`)`{{{len(match[0])}}}(?!`)", match.end())
         if close >= min(self.next(BLANK_LINE, match.end()), self.display_limit(match.end())):
@@ -184,7 +223,7 @@ class MarkdownScanner(Scanner):
         return self.take(match.start(), close + len(match[0]))
 
     def hidden(self, match: re.Match[str]) -> int | None:
-        closer = {"<!--": "-->", "{/*": "*/}"}.get(match[0]) or (
+        closer = {"<!--": "-->", "{/*": "*/}", "%%": "%%"}.get(match[0]) or (
             f"</{match[1]}>" if match[1] else f"end{match[2]}"
         )
         close = self.next(re.escape(closer), match.end())
@@ -199,7 +238,8 @@ class MarkdownScanner(Scanner):
         (r"\$", dollar),
         (r"\\\\[([]|\\\[", bracket),
         (r"(?<!`)`{1,20}(?!`)", code_span),
-        (r"<!--|\{/\*|<(pre|code|script|style)\b|\{%-? *(highlight|comment)\b", hidden),
+        *zip(_TAGS, repeat(tagged)),
+        (r"<!--|\{/\*|(?<!\S)%%|<(pre|code|script|style)\b|\{%-? *(highlight|comment)\b", hidden),
         (
             r"\{\{< *include +[\"']?([^\s\"'<>]{1,500})[\"']? *>\}\}",
             lambda self, match: self.take(*match.span(), Include((match[1],))),

@@ -14,7 +14,7 @@ from derive.read.find.files import Unreadable
 
 ENVIRONMENTS = (
     "equation|align|alignat|flalign|xalignat|aligned|alignedat|gather|gathered|multline|split"
-    "|eqnarray|IEEEeqnarray|displaymath|dmath|empheq"
+    "|eqnarray|IEEEeqnarray|displaymath|dmath|empheq|numcases"
 )
 DEFINITION = re.compile(
     r"\\(?:(?:new|renew|provide)(?:command|environment)|Declare(?:MathOperator|RobustCommand"
@@ -182,13 +182,12 @@ class Scanner:
         return self.take(match.start(), end, self.formula("display", match.start(), end))
 
     def environment(self, match: re.Match[str]) -> int:
-        closer = rf"\end{{{match[1]}}}"
-        close = self.next_delimiter(closer, match.end())
+        close = self.next(rf"(\\end ?\{{{re.escape(match[1])}\}})|\\.", match.end())
         if close >= min(
             self.display_limit(match.end()), self.next_delimiter(match[0], match.end())
         ):
             return self.unclosed(match)
-        end = close + len(closer)
+        end = self.text.index("}", close) + 1
         return self.take(match.start(), end, self.formula("display", match.start(), end))
 
     def definition(self, match: re.Match[str]) -> int:
@@ -227,7 +226,7 @@ def _is_break(found: Found) -> bool:
 
 # LaTeX that means the same in a TeX file and in Markdown.
 LATEX_RULES: tuple[Rule, ...] = (
-    (rf"\\begin\{{((?:{ENVIRONMENTS})\*?)\}}", Scanner.environment),
+    (rf"\\begin ?\{{((?:{ENVIRONMENTS})\*?)\}}", Scanner.environment),
     (DEFINITION.pattern, Scanner.definition),
     (
         r"\\(input|include|subfile|usepackage|RequirePackage)(?![A-Za-z])(?:\[[^][]*\])?"

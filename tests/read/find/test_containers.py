@@ -63,6 +63,13 @@ MARKDOWN = [
     ("$$a=b\n\nThis was never closed.\n\n$$c=d$$", [display("$$a=b"), display("c=d", 5)]),
     ("\\[ a=b\n\nThis was never closed: \\[c\\]", [display(r"\[ a=b"), display("c", 3)]),
     ("It costs $5, so $x=5$.", [inline("x=5")]),
+    ("{{< katex display >}}a=b{{< /katex >}}", [display("a=b")]),
+    ("{{< math >}}$a${{< /math >}} {% math %}b{% endmath %}", [inline("a"), inline("b")]),
+    ('<script type="math/tex">a<b</script><d-math block>c</d-math>', [inline("a<b"), display("c")]),
+    (":::{math}\n:label: one\na=b\n:::\n```{math} c\n```", [display("a=b", 3), display("c", 5)]),
+    ("```ad-note\n$a$\n```\n```{lemma, name='x'}\n$b$\n```", [inline("a", 2), inline("b", 5)]),
+    ("Term\n:   Words\n\n    $$a=b$$", [display("a=b", 4)]),
+    (r"$$a \\, b &#124; c <br> (\#eq:one)$$", [display(r"a \, b | c")]),
     ("A stray ` here.\n\n$a$ and ` there", [inline("a", 3)]),
 ]
 
@@ -80,6 +87,8 @@ NOT_MATHS = [
     "<pre>$a=b$</pre> <code>$a=b$</code>",
     "{% highlight sh %}\n$a=b$\n{% endhighlight %}",
     "---\ntitle: $a=b$\n---\n",
+    '+++\ntitle = "$a=b$"\n+++\n',
+    "%% $a=b$ %%",
     "$a\n\n=b$",
 ]
 
@@ -91,6 +100,13 @@ TEX = [
     (r"\verb|$%| \url{a%20$} $a$", [inline("a")]),
     ("\\begin{verbatim}\n$a=b$\n\\end{verbatim}\\iffalse $c$ \\fi $d$", [inline("d", 3)]),
     ("\\title{$a$}\\begin{document}\n$b$\\end{document}$c$", [inline("b", 2)]),
+    (r"\beq a=b \eeq", [display("a=b")]),
+    (r"\def\be{b} \def\ee{e} $\be \ee$", [inline(r"\be \ee")]),
+    (r"\newcommand{\eq}[1]{\[#1\]} \eq{a=b} \emph{c=d}", [display("a=b")]),
+    (r"\newenvironment{eq}{\begin{align}}{\end{align}} \begin{eq}a\end{eq}", [display("a")]),
+    (r"\begin{proof} It is clear that \odd{a &= b} \end{proof}", [display("a &= b")]),
+    (r"\begin{odd} a &= b \end{odd} \begin{tabular}{cc} c &= d \end{tabular}", [display("a &= b")]),
+    (r"\begin {align} a \end {align}", [display(r"\begin {align} a \end {align}")]),
     (r"\newcommand{\x}{$a=b$} $c$", [inline("c")]),
     (
         r"\begin{equation}\begin{split}a\end{split}\end{equation}",
@@ -243,3 +259,8 @@ def test_a_long_rest_document_keeps_its_lines_and_levels():
     blocks = find_blocks(text, ".rst")
     assert [block.level for block in blocks if block.kind == "heading"] == [1] + [2] * 100
     assert [line_of(block) for block in blocks if block.kind == "display"] == [*range(7, 503, 5)]
+
+
+def test_front_matter_may_hold_a_preamble():
+    text = "---\nheader-includes:\n  - \\newcommand{\\f}{x}\n---\n"
+    assert [kind for kind, _, _ in found(text, ".md", "macros", "prose")] == ["macros"]
