@@ -45,7 +45,8 @@ def multiplied(row: list[Node], monomial: Monomial) -> Node:
     for part, power in ((top, 1), (bottom, -1)):
         if part and part[0].kind == "number" and part[0].text.isdigit() and int(part[0].text):
             coefficient *= Fraction(int(part.pop(0).text)) ** power
-    for factor, power in sorted(monomial.powers[::-1], key=lambda pair: pair[1]):
+    # Divisors go first, since they may free a place. Each factor is put before the last.
+    for factor, power in sorted(monomial.powers, key=lambda pair: -pair[1])[::-1]:
         _merge(factor, Fraction(power), top, bottom, rest)
     over = times([number(coefficient.numerator), *top])
     under = times([number(coefficient.denominator), *bottom])
