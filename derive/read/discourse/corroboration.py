@@ -16,9 +16,10 @@ from derive.read.discourse.trials import try_readings
 from derive.read.discourse.walk import Entry
 from derive.read.meaning.trees import Unclear
 from derive.results import Result
+from derive.terms import Variable
 
 # A document is partly understood if this many of its claims, and this share, are undecided.
-MANY, SHARE = 3, 0.15
+MANY, SHARE = 3, 0.05
 # With fewer claims than this, only the displayed ones are counted.
 SHORT = 10
 DETOUR = 3
@@ -63,23 +64,34 @@ def missing(result: Result, entry: Entry, is_wary: bool, is_detour: bool) -> Unc
     if is_detour or "claim" in setting.roles or _is_typo(result, entry):
         return None
     doubt = trust.reservation(trial, setting) if trial.failure else None
-    if doubt is None and is_wary and result.counterexample.instance:
+    if doubt is None and is_wary and result.counterexample.instance and not _is_identity(result):
         doubt = Unclear(
             "it fails as read, but the text may assume more than it says", None, "claim"
         )
     return doubt
 
 
+def _is_identity(result: Result) -> bool:
+    """Whether it only rearranges the same few numbers, and so owes nothing to the text."""
+    step = result.step
+    if step is None or step.relation != "=" or step.left.free != step.right.free:
+        return False
+    return not step.facts and all(isinstance(symbol, Variable) for symbol in step.left.free)
+
+
 def _is_typo(result: Result, entry: Entry) -> bool:
-    """Whether a few tokens mend it. Turning a bound round, or striking a term out, mends much."""
+    """Whether a few tokens mend it. Nearly any edit can mend a bound, so there it shows nothing."""
     fix = result.fix
     if fix is None or fix.span is None or fix.replacement is None or result.place is None:
         return False
     start, end = fix.span.start, fix.span.end
-    if start == result.place.sign or start.line != end.line:
+    if entry.link.sign.text[0] in "<>" or start == result.place.sign or start.line != end.line:
         return False
     line = entry.block.source.line(start.line)
     old, new = map(_TOKEN.findall, (line[start.column - 1 : end.column - 1], fix.replacement))
     edits = [op for op in SequenceMatcher(None, old, new, False).get_opcodes() if op[0] != "equal"]
     size = sum(1 for side in (entry.link.left, entry.link.right) for _ in side.walk())
-    return sum(max(b - a, d - c) for _, a, b, c, d in edits) <= TYPO and size >= SUBSTANTIAL
+    changed = sum(max(b - a, d - c) for _, a, b, c, d in edits)
+    if len(old) == len(new):
+        changed = min(changed, sum(x != y for x, y in zip(old, new, strict=True)))
+    return changed <= TYPO and size >= SUBSTANTIAL

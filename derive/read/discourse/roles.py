@@ -225,6 +225,7 @@ def _may_redefine(name: Name, link: Link, trial: Trial) -> bool:
     if not clauses or clauses[-1].is_explicit or not is_general or is_worked_out:
         return False
     is_fresh = context.paragraph - clauses[-1].paragraph < 2 and name.base not in EXAMPLE_LETTERS
+    is_fresh &= set(map(letter, link.right.walk())) <= set(map(letter, clauses[-1].body.walk()))
     return not (is_fresh and _is_understood(trial) and not context.is_a(name.label, "redefined"))
 
 
@@ -376,6 +377,7 @@ def _is_new(name: Name, trial: Trial, side: int = 0) -> bool:
             and not claim.context.is_a(name.label, "true value")
         )
     own, other = (step.left, step.right)[side], (step.right, step.left)[side]
+    own = own.args[0] if own.op == "pow" and name.power is not None else own
     while own.op == "at":
         own = own.args[2]
     if own.op == "const" or name.bold:
@@ -436,6 +438,7 @@ def _defines(link: Link, name: Name, trial: Trial) -> bool:
         is_distant = clauses[-1].section != context.section
         is_different = trial.failure is None or bool(trust.one_sided(trial.failure))
         is_value = is_constant(link.right) and not _is_closed(trial)
+        is_distant &= not (usage.is_rl and name.base in _VALUE_LETTERS and name.policy is not None)
         return (
             is_other_case
             or link.sign.text == ":="

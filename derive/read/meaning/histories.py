@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from derive.evaluate import Evaluator, Instance, Undefined
 from derive.read.meaning import expectations, probability, references
-from derive.read.meaning.names import KERNELS, PI, TAU, THETA, Name, is_reference, kind
+from derive.read.meaning.names import KERNELS, PI, STARS, TAU, THETA, Name, is_reference, kind
 from derive.read.meaning.trees import (
     EMPTY,
     Unclear,
@@ -113,6 +113,13 @@ def _policy(reader: Reader, draws: list[Draw]) -> Symbol:
             name = name.called(factors(draw.law)[1]) if len(factors(draw.law)) == 2 else name
             if not is_for_states or name.policy is not None or PI in name.base:
                 return reader.process.policy_of(name)
+    is_optimal = any(letter(part) in STARS for part in reader.claimed) and reader.findings.has(
+        "mentions", "G"
+    )
+    if is_optimal and reader.choose("an unnamed policy is", "any", "optimal", local=True) != "any":
+        return reader.process.model.policy(
+            Node("script", "", (name_node(PI), EMPTY, name_node("*")))
+        )
     return reader.process.model.policy(None)
 
 

@@ -55,7 +55,8 @@ def read(reader: Reader, node: Node, stream: Stream) -> Value | None:
     if group is None or not is_reference(node):
         return None
     own = reader.context.definitions.get(reader.name(node).label, ())
-    if (kind := kind_of(node, group)) is None or any(clause.name.args for clause in own):
+    is_of_number = any(letter(arg).islower() for clause in own for arg in clause.name.args)
+    if (kind := kind_of(node, group)) is None or (kind == "H" and is_of_number):
         return None
     before, after = split_given(group.children[0])
     nodes = items(before)

@@ -250,7 +250,9 @@ def _is_index(name: Name, item: Node, usage: Usage) -> bool:
     if not text:
         return True
     is_count = text.isupper() and text not in "XYZ" and len(text) == 1
-    is_count = (is_count or text in usage.limits | usage.counts) and name.base in usage.indexed
+    is_count = (
+        is_count or text in (usage.limits | usage.counts) - set("XYZ")
+    ) and name.base in usage.indexed
     is_count |= (
         text in ("ab" if usage.is_rl else "abcy")
         and name.base in usage.indexed - {PI}

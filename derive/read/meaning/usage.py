@@ -174,15 +174,16 @@ class Usage:
         self.is_rl |= is_value or is_policy or {"s", "a"} <= letters or "\\tau" in letters
 
     def _note_script(self, base: Node, sub: Node, sup: Node) -> None:
+        is_offset = sub.kind == "sum" and is_constant(sub.children[-1])
         if head(base) in BIG:
             self._note_limits(sub, sup)
-        elif sub.kind == "sum" or any(letter(part) in INDEX_LETTERS for part in sub.walk()):
+        elif is_offset or any(letter(part) in INDEX_LETTERS for part in sub.walk()):
             self.indexed.add(letter(base))
         elif letter(sub).islower():
             self._subscripts.add((letter(base), letter(sub)))
         if letter(base) == "s" and "k" in (letter(sub), letter(inside(sup))):
             self._times.add("k")
-        if sub.kind == "sum":
+        if is_offset:
             self.limits |= {part.text for part in sub.walk() if part.kind == "name"}
         if letter(base) in ("r", "R") and mentions(sub, "t"):
             self.reward_times.append(show(sub).replace(" ", ""))
