@@ -61,7 +61,7 @@ class Evidence:
     def counterexample(self) -> Counterexample | None:
         if self.failure is None:
             return None
-        instance, left, right = self.failure
+        instance, left, right = self._smaller_failure(self.failure[0].level) or self.failure
         shown = show(left), show(right)
         for count in (12, 24, 48, 90):
             if shown[0] == shown[1] and not left.overlaps(right):
@@ -87,6 +87,15 @@ class Evidence:
             if self.failure or self.closed:
                 break
             self._attempt(self._next_instance())
+
+    def _smaller_failure(self, level: int) -> tuple[Instance, arb, arb] | None:
+        """Each small level had only one try, so try them again for a plainer counterexample."""
+        again = Evidence(self.step, self.seed)
+        for count in range(30 if level >= 2 else 0):
+            if again.failure or again.work > min(self.work, STEP_WORK) + 1000:
+                break
+            again._attempt(Instance(~(self.seed * MAX_ATTEMPTS + count), count // 15))
+        return again.failure
 
     @cached_property
     def _parts(self) -> list[Term]:

@@ -1,60 +1,126 @@
-"""An instance in words: the value of everything that a step looked up."""
+"""An instance in words: the value of everything that a step looked up, a table's row at a time."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import Any
 
+from derive.evaluate.curve import Curve
 from derive.evaluate.evaluator import Evaluator
-from derive.evaluate.instance import SETTLED, Curve, Instance
-from derive.evaluate.numbers import show
-from derive.terms import Function, Symbol
+from derive.evaluate.instance import SETTLED, Instance
+from derive.evaluate.numbers import BALLS, show
+from derive.evaluate.tensor import Row
+from derive.terms import Function, Symbol, Term
 from derive.terms.domains import is_finite
-from derive.terms.latex import readable
+from derive.terms.notation import spell
+from derive.terms.readable import readable
+
+MOST_ROWS, LONGEST_ROW = 24, 12
+Labels = tuple[Any, ...]
 
 
 def describe(instance: Instance) -> tuple[tuple[str, str], ...]:
     evaluator = Evaluator(instance)
-    order = {symbol: None for symbol, _ in instance.entries}
-    rank = {symbol: (bool(symbol.params), at) for at, symbol in enumerate(order)}
-    entries = sorted(instance.entries, key=lambda entry: (rank[entry[0]], str(entry[1])))
-    sets = [
+    tables: dict[Symbol, list[Labels]] = {}
+    for symbol, at in instance.entries:
+        tables.setdefault(symbol, []).append(at)
+    rows = [
         (readable(domain.data), "{" + ", ".join(map(show, members)) + "}")
         for domain, members in instance.sets.items()
     ]
-    return (*sets, *(_entry(evaluator, symbol, at) for symbol, at in entries))
+    for symbol in sorted(tables, key=lambda symbol: bool(symbol.params)):
+        rows += (_row(evaluator, symbol, row) for row in _rows(evaluator, symbol, tables[symbol]))
+    if len(rows) > MOST_ROWS:
+        rows[MOST_ROWS - 1 :] = [("…", f"{len(rows) - MOST_ROWS + 1} more rows")]
+    return tuple(rows)
 
 
-def _entry(evaluator: Evaluator, symbol: Symbol, at: tuple[Any, ...]) -> tuple[str, str]:
-    entry = evaluator.instance.entries[symbol, at]
-    outcomes = symbol.outcomes if isinstance(symbol, Function) else 0
-    args = list(_arguments(symbol, at))
-    name = readable(symbol.name)
+def _domains(symbol: Symbol) -> list[Term]:
+    return [param.domain for param in symbol.params if param.domain.op != "interval"]
+
+
+def _outcomes(symbol: Symbol) -> int:
+    return symbol.outcomes if isinstance(symbol, Function) else 0
+
+
+def _rows(evaluator: Evaluator, symbol: Symbol, table: list[Labels]) -> Iterator[list[Labels]]:
+    """A distribution's rows run over its outcomes, and other rows over the last argument.
+
+    A row with a gap in it comes one entry at a time.
+    """
+    rows: dict[Labels, list[Labels]] = {}
+    for at in sorted(table, key=lambda at: [_rank(label) for label in at]):
+        rows.setdefault(at[_outcomes(symbol) :] if _outcomes(symbol) else at[:-1], []).append(at)
+    for row in rows.values():
+        if len(row) == 1 or _outcomes(symbol) or _is_whole(evaluator, _domains(symbol)[-1], row):
+            yield row
+        else:
+            yield from ([at] for at in row)
+
+
+def _rank(label: Any) -> Any:
+    return [float(item) for item in label.items] if type(label) is Row else [label]
+
+
+def _is_whole(evaluator: Evaluator, domain: Term, row: list[Labels]) -> bool:
+    if domain.op == "range":
+        return bool(row[-1][-1] - row[0][-1] == len(row) - 1)
+    return len(row) == len(evaluator.members(domain))
+
+
+def _row(evaluator: Evaluator, symbol: Symbol, row: list[Labels]) -> tuple[str, str]:
+    name, outcomes, args = _name(symbol), _outcomes(symbol), list(_arguments(symbol, row))
     if args:
         parts = (args[:outcomes], args[outcomes:]) if outcomes else (args,)
         name += "(" + " | ".join(", ".join(part) for part in parts if part) + ")"
+    values = [_entry(evaluator, symbol, at) for at in row[:LONGEST_ROW]]
+    text = ", ".join(values + ["…"] * (len(row) > LONGEST_ROW))
+    text = f"({text})" if len(row) > 1 else text
+    is_curve = type(evaluator.instance.entries[symbol, row[0]]) is Curve
+    return name, f"{text} scaled to sum 1" if outcomes and is_curve else text
+
+
+def _entry(evaluator: Evaluator, symbol: Symbol, at: Labels) -> str:
+    entry = evaluator.instance.entries[symbol, at]
     if type(entry) is Curve:
-        text = entry.show(list(_reals(evaluator, symbol)))
-        return name, f"{text}, normalised" if outcomes else text
-    if outcomes:
+        return entry.show(list(_reals(evaluator, symbol)))
+    if _outcomes(symbol):
         entry = evaluator.instance.lookup(symbol, evaluator.value, *at)
-    return name, show(entry)
+    return show(entry)
 
 
-def _arguments(symbol: Symbol, at: tuple[Any, ...]) -> Iterator[str]:
-    labels = iter(at)
+def _arguments(symbol: Symbol, row: list[Labels]) -> Iterator[str]:
+    """A dot stands for every element of a set in order, and 2..5 for those integers."""
+    ends = zip(row[0], row[-1], strict=True)
     for param in symbol.params:
         if param.domain.op == "interval":
-            yield readable(param.name)
+            yield _name(param)
+            continue
+        first, last = next(ends)
+        later = "+" * (last == SETTLED and not is_finite(param.domain))
+        if first == last:
+            yield _label(first) + later
         else:
-            label = next(labels)
-            settled = label == SETTLED and not is_finite(param.domain)
-            yield f"{SETTLED} and later" if settled else show(label)
+            yield f"{first}..{last}{later}" if param.domain.op == "range" else "·"
+
+
+def _label(label: Any) -> str:
+    """A label that is no integer is kept as a float, which has lost its fraction."""
+    if (
+        type(label) is float
+        and float(fraction := Fraction(label).limit_denominator(10**4)) == label
+    ):
+        return show(BALLS.number(fraction))
+    return show(label)
+
+
+def _name(symbol: Symbol) -> str:
+    return readable(spell(symbol.name))
 
 
 def _reals(evaluator: Evaluator, symbol: Symbol) -> Iterator[str]:
-    yield from (readable(p.name) for p in symbol.params if p.domain.op == "interval")
+    yield from (_name(param) for param in symbol.params if param.domain.op == "interval")
     for on in symbol.depends if isinstance(symbol, Function) else ():
         count = 1
         for param in on.params:
             count *= len(evaluator.members(param.domain))
-        name = readable(on.name)
-        yield from (f"{name}[{i + 1}]" for i in range(count)) if on.params else (name,)
+        yield from (f"{_name(on)}[{i + 1}]" for i in range(count)) if on.params else (_name(on),)

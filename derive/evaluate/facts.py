@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from flint import arb
 
+from derive.evaluate.curve import Curve
 from derive.evaluate.errors import Undefined
 from derive.evaluate.evaluator import Evaluator
-from derive.evaluate.instance import Curve, Entry, Instance
+from derive.evaluate.instance import Entry, Instance
 from derive.terms import Function, Term
 
 

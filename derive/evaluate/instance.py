@@ -5,15 +5,15 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from random import Random as Generator
 from typing import Any
 
 from flint import arb
 
+from derive.evaluate.curve import Curve, draw_curve
 from derive.evaluate.errors import TooMuchWork, Undefined
-from derive.evaluate.numbers import BALLS, as_integer, key, show
+from derive.evaluate.numbers import BALLS, as_integer, key
 from derive.evaluate.tensor import Value
 from derive.terms import Function, Symbol, Term
 from derive.terms.domains import NATURALS, POSITIVE, PROBABILITY, REALS, is_finite
@@ -29,49 +29,8 @@ DARING = 60
 # The upper ends of the usual domains that start at 0.
 _CEILINGS = {POSITIVE.args: math.inf, PROBABILITY.args: 1}
 
+
 Entry = tuple[Symbol, tuple[Any, ...]]
-
-
-@dataclass(frozen=True)
-class Curve:
-    """A smooth function of real arguments: monomials and a bump, squeezed between two bounds.
-
-    A missing bound is None.
-    """
-
-    monomials: tuple[tuple[int, tuple[int, ...]], ...]
-    bump: int
-    floor: int
-    low: Value
-    high: Value
-
-    def __call__(self, *xs: Value) -> Value:
-        total = sum(math.prod((xs[i] for i in factors), start=c) for c, factors in self.monomials)
-        if self.bump:
-            total += arb(self.bump) / sum((x * x for x in xs), start=2)
-        if self.low is None and self.high is None:
-            return total
-        total = self.floor + total * total
-        if self.low is None or self.high is None:
-            return self.high - total if self.low is None else self.low + total
-        return self.low + arb(self.high - self.low) * total / (total + 3)
-
-    def show(self, names: list[str]) -> str:
-        text = " + ".join(
-            "·".join([str(c)] * (c != 1 or not factors) + [names[i] for i in factors])
-            for c, factors in self.monomials
-        )
-        if self.bump:
-            text += f" + {self.bump}/(2 + {' + '.join(name + '²' for name in names)})"
-        text = text.replace("+ -", "- ")
-        if self.low is None and self.high is None:
-            return text
-        text = f"{self.floor} + ({text})²"
-        if self.low is None:
-            return f"{show(self.high)} - ({text})"
-        if self.high is not None:
-            text = f"{show(self.high - self.low)}·w/(w + 3) with w = {text}"
-        return text if self.low == 0 else f"{show(self.low)} + {text}"
 
 
 class Instance:
@@ -174,7 +133,7 @@ class Instance:
             is_weight = isinstance(symbol, Function) and symbol.outcomes > 0
             if reals and symbol.domain.op == "interval":
                 bounds = (0, None) if is_weight else _bounds(symbol.domain, value)
-                entry = self._curve(len(reals), rng, *bounds)
+                entry = draw_curve(len(reals), self.level, rng, *bounds)
             elif is_weight:
                 entry = self._weight(rng)
             else:
@@ -187,19 +146,6 @@ class Instance:
         if self.level >= EXTREME and self.landmarks and (self.seed + self.level // 7) % 3:
             return rng.randint(1, 3) * 10 ** rng.randint(0, 3)
         return rng.randint(1, 4 if self.level < 2 else 12 if self.level < EXTREME else 40)
-
-    def _curve(self, count: int, rng: Generator, low: Value, high: Value) -> Curve:
-        shapes: list[tuple[int, ...]] = [(), *((i,) for i in range(count))]
-        if self.level >= 2 or (low is None and high is None):
-            shapes += [
-                (i, (i + step) % count) for step in range(min(count, 2)) for i in range(count)
-            ]
-        if self.level >= 3:
-            shapes.append((0, count // 2, count - 1))
-        pool = (1, 2, 3, -1, -2, -3) if self.level < 2 else (1, 2, 3, 4, 5, -1, -2, -3, -4, -5)
-        monomials = tuple((rng.choice(pool), shape) for shape in shapes)
-        bump = rng.choice(pool) if self.level >= 3 else 0
-        return Curve(monomials, bump, rng.randint(1, 5), low, high)
 
     def _draw(
         self, domain: Term, rng: Generator, value: Callable[[Term], Value], tame: bool

@@ -33,16 +33,14 @@ def is_explicit(series: Term) -> bool:
 
 def last_irregular(evaluator: Evaluator, term: Term, scope: Scope) -> int:
     """An index beyond which, either way, the terms of a series follow one law."""
-    marks = [
-        0,
-        *(as_integer(abs(arb(x)).mid().floor()) + 1 for x in _marks(evaluator, term, scope)),
-    ]
+    sizes = (abs(arb(mark)).mid() for mark in _marks(evaluator, term, scope))
+    marks = [as_integer(size.floor()) + 1 for size in sizes]
     has_sequence = any(
         isinstance(symbol, Function) and any(_is_unbounded(p.domain) for p in symbol.params)
         for symbol in term.free
     )
     is_one_path = scope.world is None and bool(term.randoms)
-    return max(*marks, SETTLED + 1 if has_sequence or is_one_path else 0)
+    return max([*marks, SETTLED + 1 if has_sequence or is_one_path else 0])
 
 
 def _is_unbounded(domain: Term) -> bool:

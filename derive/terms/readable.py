@@ -5,10 +5,11 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
-_RAISED = str.maketrans("0123456789+-=()ijkmntT", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁱʲᵏᵐⁿᵗᵀ")
+_RAISED = str.maketrans("0123456789+-=()ijkmntT′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁱʲᵏᵐⁿᵗᵀ'")
 _LOWERED = str.maketrans("0123456789+-=()ahijklmnstx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₕᵢⱼₖₗₘₙₛₜₓ")
 # Where pylatexenc, which is made for prose, gives nothing or something less plain.
 _WORDS = {"mid": "|", ",": " ", "Pr": "Pr", "arg": "arg", "det": "det", "\\": ";", "ne": "≠"}
+_WORDS |= {"|": "‖", "prime": "′"}
 _LONE_FRACTION = re.compile(r"(^|[-+=≈<>≤≥≠,] |[(\[{⟮])⟮([^⟮⟯]*)⟯(?=$| [-+=≈<>≤≥≠]|[,)\]}⟯])")
 
 
