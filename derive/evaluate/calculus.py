@@ -3,10 +3,12 @@
 import itertools
 import math
 from collections.abc import Callable
+from contextlib import suppress
 
 from flint import arb
 
-from derive.evaluate.numbers import NAN, Arithmetic, blur
+from derive.evaluate.errors import Undefined
+from derive.evaluate.numbers import NAN, Arithmetic, blur, widen
 from derive.evaluate.tensor import Value, elements
 
 # A limit is approached through these, or their reciprocals. They are of both parities, and out of
@@ -22,7 +24,8 @@ def derivative(moved: Callable[[Value], Value], numbers: Arithmetic) -> Value:
     # Dividing by the step magnifies the values' own error, so rough values get a longer step.
     balls = [x for x in elements(middle) if type(x) is arb and x.is_finite()]
     roughness = max((float(x.rad() / (1 + abs(x.mid()))) for x in balls), default=0.0)
-    step = arb(max(numbers.step, 256.0 ** math.floor(math.log(roughness + 1e-99, 256) / 3)))
+    length = max(numbers.step, 256.0 ** math.floor(math.log(min(roughness, 1) + 1e-99, 256) / 3))
+    step, tiny = arb(length), arb(length**0.4)
 
     def slope(*values: Value) -> arb:
         below, here, above = map(arb, values)
@@ -31,12 +34,16 @@ def derivative(moved: Callable[[Value], Value], numbers: Arithmetic) -> Value:
         bend = abs(above.mid() - 2 * here.mid() + below.mid()) / step
         curvature = 100 * bend * bend / (abs(estimate.mid()) + bend + step.sqrt())
         truncation = 100 * (abs(estimate) + abs(here) + 1e-6) * step * step
-        # It may be all truncation, as for x³ at 0, or if the step is long for this function.
-        if abs(estimate) < 1e9 * step * step or abs(above - below) > 0.1 * (1 + abs(here)):
+        if abs(above - below) > 0.1 * (1 + abs(here)):  # The step is long for this function.
             truncation += abs(estimate)
         return blur(estimate, estimate.rad() + curvature + truncation)
 
-    return numbers.each(slope, moved(-step), middle, moved(step))
+    result = numbers.each(slope, moved(-step), middle, moved(step))
+    # A tiny slope may be all truncation, as for x³ or x|x| at 0. A longer step shows that.
+    if any(0 < abs(x) < tiny for x in elements(result)):
+        longer = (moved(2 * step) - moved(-2 * step)) * (1 / (4 * step))
+        return numbers.each(lambda x, y: widen(x, 4 * (x.mid() - arb(y).mid())), result, longer)
+    return result
 
 
 def limit(
@@ -45,14 +52,18 @@ def limit(
     """`is_real` tells a variable that takes every real value from one that counts."""
     point = arb(point)
     far = [n + arb(2).sqrt() if is_real else n for n in _FAR]
+
+    def towards(place: Callable[[Value], Value]) -> Value:
+        path = [at(numbers.plain(place(n))) for n in far[:2]]
+        with suppress(Undefined):
+            path += (at(numbers.plain(place(n))) for n in far[2:])
+        return numbers.each(_approach, *path)
+
     if not point.is_finite():
-        sign = 1 if point > 0 else -1
-        return numbers.each(_approach, *(at(numbers.plain(sign * n)) for n in far))
-    approaches = [
-        numbers.each(_approach, *(at(numbers.plain(point + arb(sign) / n)) for n in far))
-        for sign in {"+": (1,), "-": (-1,), "": (1, -1)}[side]
-    ]
-    return numbers.each(_both_sides, approaches[0], approaches[-1])
+        return towards(lambda n: n if point > 0 else -n)
+    right = towards(lambda n: point + 1 / arb(n)) if side != "-" else NAN
+    left = towards(lambda n: point - 1 / arb(n)) if side != "+" else NAN
+    return numbers.each(_both_sides, right, left)
 
 
 def _approach(*path: Value) -> arb:
@@ -67,7 +78,9 @@ def _approach(*path: Value) -> arb:
     if all(ratio < 0.9 for ratio in ratios):
         rate = max(*ratios, arb(1e-6))
         return blur(last, 4 * abs(moves[-1]) * rate / (1 - rate) + last.rad())
-    if all(move * last > 0 for move in moves) and ratios[-1] > 1 - 1e-9 and abs(last) > 10:
+    # Growth that slows, as that of (log x)^100 / x does, may yet turn round.
+    keeps_pace = ratios[-1] > (1 - 1e-8) * max(ratios[0] ** 0.9, arb(1))
+    if all(move * last > 0 for move in moves) and keeps_pace and abs(last) > 10:
         return arb("inf") * last.sgn()
     # It exists from this side, unlike an undefined value, but is not known.
     return arb(0, "inf")

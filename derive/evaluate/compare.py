@@ -2,7 +2,6 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -12,14 +11,16 @@ from flint import arb
 from derive.evaluate.describe import describe
 from derive.evaluate.errors import Diverges, TooMuchWork, Undefined
 from derive.evaluate.evaluator import Evaluator
-from derive.evaluate.facts import meet
+from derive.evaluate.facts import Solver
 from derive.evaluate.instance import DARING, Instance
 from derive.evaluate.numbers import BALLS, digits, show
 from derive.evaluate.resolution import JUMPS, could_hide
-from derive.evaluate.tensor import Row, Value
+from derive.evaluate.sides import INACCURATE, is_rounding, order_of, pairs, printed_decimal
+from derive.evaluate.tensor import Value
 from derive.results import Counterexample
 from derive.terms import Definition, Random, Step, Term, lower, parts
 from derive.terms.domains import is_infinite
+from derive.terms.term import AVERAGES
 
 # Work is counted in the evaluator's units, each a few microseconds.
 INSTANCE_WORK = 80_000
@@ -31,9 +32,8 @@ _PIECEWISE = frozenset(
     {*_CHOICES, "max", "min", "clip", "cases", "indicator"}
     | {"abs", "sign", "floor", "ceiling", "sqrt", "asin", "acos", "atan"}
 )
-# Relative errors below this come from rounding alone, and not from a series or a grid.
-_ROUNDING = 1e-80
-_INACCURATE = "the sides could not be computed accurately enough"
+_ANALYTIC = frozenset({"sum", "integral", "limit", "diff", *AVERAGES})
+_BLURRED = "the sides could differ by less than can be computed"
 
 
 @dataclass
@@ -49,10 +49,12 @@ class Evidence:
     # The step mentions nothing that could vary, so one instance is all there is.
     closed: bool = False
     failure: tuple[Instance, arb, arb] | None = None
-    # The sides agree, but a difference between them could be too small to see.
-    is_blurred: bool = False
+    # Why instances that agree are not enough, if they are not.
+    doubt: str = ""
     obstacles: Counter[str] = field(default_factory=Counter)
     _attempts: int = 0
+    _orders: set[int] = field(default_factory=set)
+    _solver: Solver = field(default_factory=lambda: Solver(2 * INSTANCE_WORK))
     # For an inequality: the least room that it has had to spare, and where.
     _closest: tuple[arb, Instance] | None = None
     work: int = 0
@@ -74,11 +76,14 @@ class Evidence:
         while self.agreed < most and self._attempts < self.patience:
             allowance = STEP_WORK * (6 if self._is_piecewise else 1)
             spent = allowance if self.agreed >= SEVERAL else 2 * INSTANCE_WORK
-            hopeless = not self.agreed and self.work > STEP_WORK and self._attempts >= 8
-            if self.failure or self.closed or self.work > spent or hopeless:
+            if self.failure or self.closed or self.work > spent or self._is_hopeless():
                 break
             self._attempt(self._next_instance())
         return self
+
+    def _is_hopeless(self) -> bool:
+        most = STEP_WORK if self._attempts >= 8 else INSTANCE_WORK
+        return self._solver.budget < 0 or (not self.agreed and self.work > most)
 
     def cross_check(self) -> None:
         """A few more cheap instances for a proved step, if its sides could differ only rarely."""
@@ -144,12 +149,12 @@ class Evidence:
         evaluator = Evaluator(instance, budget=self._budget)
         self._attempts += 1
         try:
-            if not meet(instance, self.step.facts, INSTANCE_WORK):
+            if not self._solver.meet(instance, self.step.facts):
                 raise Undefined("no instance was found that meets the assumptions")
             left, right = self.step.left, self.step.right
             sides = _value(evaluator, left, right), _value(evaluator, right, left)
             self.closed = not instance.entries and not instance.sets
-            for left, right in _pairs(*sides):
+            for left, right in pairs(*sides):
                 if not self._holds(instance, left, right):
                     self.failure = instance, left, right
                     return
@@ -164,11 +169,11 @@ class Evidence:
             self.work += evaluator.work + 10
 
     def _holds(self, instance: Instance, left: arb, right: arb) -> bool:
-        step, order = self.step, _order(left, right)
+        step, order = self.step, order_of(left, right)
         is_equation = step.relation in ("=", "~")
         if is_equation and order and not step.exact and (printed := printed_decimal(step)):
             self.rounded = True
-            return _is_rounding(left, right, printed)
+            return is_rounding(left, right, printed)
         holds = bool(BALLS.functions[step.relation.replace("~", "=")](order, 0))
         if not left.is_finite() or not right.is_finite():
             # With symbols, it may just be an instance in which something fails to converge.
@@ -177,16 +182,25 @@ class Evidence:
             return holds
         error = 0 if order else (left - right).rad() / (1 + abs(left))
         if holds:
-            room = abs(left - right)
-            if order and step.relation != "!=" and (not self._closest or room < self._closest[0]):
-                self._closest = room, instance
-            is_arithmetic = self.closed and 0 < error < _ROUNDING
-            self.is_blurred = is_arithmetic and could_hide(step, instance, error)
+            self._note(instance, order, abs(left - right))
+            is_arithmetic = self.closed and not any(p.op in _ANALYTIC for p in self._parts)
+            if is_arithmetic and error > 0 and could_hide(step, instance, error):
+                self.doubt = _BLURRED
             return True
         has_jump = any(part.data in JUMPS or part.op in _CHOICES for part in self._parts)
         if (error > 0 or has_jump) and could_hide(step, instance, error):
-            raise Undefined(_INACCURATE)
+            # With ordinary numbers a tie is suspicious, though it refutes nothing.
+            if not order and instance.is_ordinary:
+                self.doubt = _BLURRED
+            raise Undefined(INACCURATE)
         return False
+
+    def _note(self, instance: Instance, order: int, room: arb) -> None:
+        self._orders.add(order)
+        if self._orders >= {1, -1}:
+            self.doubt = "each side is sometimes the larger, so they may meet in between"
+        if order and self.step.relation != "!=" and (not self._closest or room < self._closest[0]):
+            self._closest = room, instance
 
 
 def _value(evaluator: Evaluator, side: Term, other: Term) -> Value:
@@ -198,50 +212,6 @@ def _value(evaluator: Evaluator, side: Term, other: Term) -> Value:
         if series.sign and is_bare and is_infinite(other):
             return series.sign * arb("inf")
         raise
-
-
-def _pairs(left: Value, right: Value) -> Iterator[tuple[arb, arb]]:
-    if Row not in (type(left), type(right)):
-        yield arb(left), arb(right)
-    elif type(left) is not type(right) or len(left.items) != len(right.items):
-        raise Undefined("the two sides have different shapes")
-    else:
-        for pair in zip(left.items, right.items, strict=True):
-            yield from _pairs(*pair)
-
-
-def _order(left: arb, right: arb) -> int:
-    """The sign of the difference, if it is far beyond the error bounds or clearly zero."""
-    if left.is_nan() or right.is_nan():
-        raise Undefined("a side is undefined")
-    if not left.is_finite() or not right.is_finite():
-        if left.rad().is_finite() and right.rad().is_finite():
-            return (left > right) - (left < right)
-        raise Undefined("a side has no limit, or is too large to compute")
-    gap = left - right
-    if abs(gap.mid()) > 1000 * gap.rad():
-        return 1 if gap > 0 else -1
-    accuracy = 1e-9 * max(abs(left.mid()), abs(right.mid())) + 1e-11
-    if gap.rad() < accuracy and abs(gap.mid()) <= 10 * gap.rad():
-        return 0
-    raise Undefined(_INACCURATE)
-
-
-def printed_decimal(step: Step) -> Term | None:
-    """The right side without its sign, if it is a lone decimal (after "~", any lone number)."""
-    number = step.right.args[0] if step.right.op == "neg" else step.right
-    is_whole = number.op == "num" and number.data.denominator == 1 and step.relation == "~"
-    return number if number.op == "decimal" or is_whole else None
-
-
-def _is_rounding(value: arb, printed: arb, number: Term) -> bool:
-    mantissa, _, exponent = str(number.data).lower().partition("e")
-    places = len(mantissa.partition(".")[2]) - int(exponent or 0)
-    if number.op == "num" and number.data:
-        places = len(mantissa.rstrip("0")) - len(mantissa)
-    unit = BALLS.number(Fraction(10) ** -places)
-    excess = (value - printed if printed >= 0 else printed - value) / unit
-    return not (excess < -0.5 or not excess < 1)
 
 
 def compare(step: Step, seed: int = 0) -> Evidence:

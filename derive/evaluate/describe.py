@@ -105,12 +105,10 @@ def _arguments(symbol: Symbol, row: list[Labels]) -> Iterator[str]:
 
 def _label(label: Any) -> str:
     """A label that is no integer is kept as a float, which has lost its fraction."""
-    if (
-        type(label) is float
-        and float(fraction := Fraction(label).limit_denominator(10**4)) == label
-    ):
-        return show(BALLS.number(fraction))
-    return show(label)
+    if type(label) is not float:
+        return show(label)
+    fraction = Fraction(label).limit_denominator(10_000)
+    return show(BALLS.number(fraction) if float(fraction) == label else label)
 
 
 def _name(symbol: Symbol) -> str:

@@ -15,14 +15,27 @@ from flint import arb
 from derive.evaluate import binders, calculus, expectation
 from derive.evaluate.errors import TooMuchWork, Undefined
 from derive.evaluate.instance import Instance
-from derive.evaluate.numbers import BALLS, Arithmetic, as_integer, key
+from derive.evaluate.numbers import BALLS, Arithmetic, as_integer, bounded, claim_precision, key
 from derive.evaluate.scope import TOP, Nudge, Scope, fingerprint
-from derive.evaluate.tensor import Row, Tensor, Value, elements, elementwise, select, take
+from derive.evaluate.tensor import (
+    Row,
+    Tensor,
+    Value,
+    elements,
+    elementwise,
+    joint_size,
+    select,
+    take,
+)
 from derive.terms import Definition, Function, Random, Symbol, Term, lower, parts
 from derive.terms.domains import is_finite
 from derive.terms.term import AVERAGES
 
 _CONSTANTS = {"pi": arb.pi, "e": arb.const_e, "inf": arb.pos_inf}
+
+# The work in one value of a function, where it is far more than in a product.
+_SLOW = dict.fromkeys(("gamma", "erf", "factorial", "binomial"), 3.0)
+_SLOW |= dict.fromkeys(("log", "exp", "sin", "cos", "tan", "tanh", "atan"), 0.3)
 
 
 class Evaluator:
@@ -33,6 +46,7 @@ class Evaluator:
     ) -> None:
         self.instance, self.numbers, self.budget = instance, numbers, budget
         self.work = 0
+        claim_precision()
         self._axes = itertools.count()
         self._memo: dict[Hashable, tuple[Value, object]] = {}
         self._tables: dict[Symbol, Callable[..., Value]] = {}
@@ -157,14 +171,17 @@ class Evaluator:
     def _function(self, term: Term, scope: Scope) -> Value:
         apply = functools.partial(self.numbers.apply, term.data or term.op)
         args = self._arguments(term, scope)
+        if term.data in _SLOW and self.numbers.dtype is object:
+            self.charge(int(_SLOW[term.data] * joint_size(*args)))
         return functools.reduce(apply, args) if term.data in ("max", "min") else apply(*args)
 
     def _product(self, term: Term, scope: Scope) -> Value:
         result = self.value(term.args[0], scope)
         for factor in term.args[1:]:
             result = result * self.value(factor, scope)
-        # Integers are exact, but a long product of them would grow without bound.
-        return self.numbers.real(result) if type(result) is int and abs(result) >> 4096 else result
+        if type(result) is Tensor and int in map(type, result.data.flat):
+            return elementwise(bounded, result)
+        return bounded(result)
 
     def _cases(self, term: Term, scope: Scope) -> Value:
         if len(term.args) == 1:

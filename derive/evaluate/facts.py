@@ -1,6 +1,7 @@
 """Making an instance meet a step's hypotheses."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from flint import arb
 
@@ -12,18 +13,31 @@ from derive.terms import Function, Term
 
 
 def meet(instance: Instance, facts: Sequence[Term], budget: float) -> bool:
-    """Solve each equation for one number that no earlier one mentions, then test all facts."""
-    for fact in facts:
-        if fact.op == "rel" and fact.data == "=":
-            _solve(instance, fact.args[0] - fact.args[1], budget)
-    evaluator = Evaluator(instance, budget=budget)
-    return all(evaluator.value(fact) == 1 for fact in facts)
+    return Solver(budget).meet(instance, facts)
 
 
-def _solve(instance: Instance, gap: Term, budget: float) -> None:
-    def residual() -> arb:
-        return arb(Evaluator(instance, budget=budget).value(gap))
+class Solver:
+    """Makes instances meet facts, until the `budget` for all of them is used up."""
 
+    def __init__(self, budget: float) -> None:
+        self.budget = budget
+
+    def meet(self, instance: Instance, facts: Sequence[Term]) -> bool:
+        """Solve each equation for one number that no earlier one mentions, then test all facts."""
+        for fact in facts:
+            if fact.op == "rel" and fact.data == "=":
+                _solve(instance, partial(self._value, instance, fact.args[0] - fact.args[1]))
+        return all(self._value(instance, fact) == 1 for fact in facts)
+
+    def _value(self, instance: Instance, term: Term) -> arb:
+        evaluator = Evaluator(instance, budget=self.budget)
+        try:
+            return arb(evaluator.value(term))
+        finally:
+            self.budget -= evaluator.work
+
+
+def _solve(instance: Instance, residual: Callable[[], arb]) -> None:
     taken = set(instance.entries)
     if residual().contains(0):
         return

@@ -54,6 +54,12 @@ class Instance:
         self._namesakes: dict[str, list[Symbol]] = {}
         self._totals: dict[Any, Value] = {}
 
+    @property
+    def is_ordinary(self) -> bool:
+        """Whether no variable is tiny or large."""
+        numbers = (x for (symbol, _), x in self.entries.items() if not symbol.params)
+        return all(type(x) is Curve or x == 0 or 0.1 < abs(x) < 5 for x in numbers)
+
     def neighbour(self, seed: int) -> Instance:
         """The same instance with one or two numbers or weights moved, each within its domain."""
         rng, twin = Generator(seed), Instance(self.seed, self.level, self.given, self.landmarks)

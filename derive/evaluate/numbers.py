@@ -11,15 +11,23 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from flint import arb, ctx
+from flint import arb, ctx, fmpz
 
 from derive.evaluate.errors import TooMuchWork, Undefined
 from derive.evaluate.tensor import Row, Tensor, Value, combine, elementwise
 
 PRECISION = 320
-ctx.prec = max(ctx.prec, PRECISION)
 NAN = arb("nan")
 _LARGEST_INTEGER_BITS = 4096
+
+
+def claim_precision() -> None:
+    """Arb has one precision for all threads, so it is only ever raised, and never put back."""
+    if ctx.prec < PRECISION:
+        ctx.prec = PRECISION
+
+
+claim_precision()
 
 
 @dataclass(frozen=True)
@@ -89,7 +97,7 @@ def _factorial(n: Value) -> Value:
 
 def _binomial(n: Value, k: Value) -> Value:
     if type(n) is int and type(k) is int and 0 <= n < 4000:
-        return math.comb(n, k) if k >= 0 else 0
+        return int(fmpz.bin_uiui(n, k)) if 0 <= k <= n else 0
     if type(k) is int and 0 <= k < 200:  # Also for a negative n, where the gammas have poles.
         return arb(n).bin(k)
     return (arb(n) + 1).gamma() * (arb(k) + 1).rgamma() * (arb(n) - k + 1).rgamma()
@@ -133,6 +141,17 @@ def _rounded(name: str) -> Callable[[Value], Value]:
     return rounded
 
 
+def _periodic(name: str) -> Callable[[Value], Value]:
+    """For a huge angle, Arb would compute as many digits of π as the angle has."""
+    method = _method(name)
+    return lambda x: method(x) if abs(x) < 2**PRECISION else NAN
+
+
+def bounded(value: Value) -> Value:
+    """Integers are exact, but repeated products of them would grow without bound."""
+    return arb(value) * 1 if type(value) is int and abs(value) >> _LARGEST_INTEGER_BITS else value
+
+
 def _method(name: str) -> Callable[[Value], Value]:
     method = getattr(arb, name)
     return lambda x: method(x if type(x) is arb else arb(x))
@@ -153,6 +172,7 @@ BALLS = Arithmetic(
     real=arb,
     dtype=object,
     functions={name: _method(name) for name in (*_ELEMENTARY, *_HYPERBOLIC, "gamma", "erf")}
+    | {name: _periodic(name) for name in ("sin", "cos", "tan")}
     | {sign: _relation(holds) for sign, holds in _RELATIONS.items()}
     | {"div": lambda x, y: (x if type(x) is arb else arb(x)) / y, "pow": _power, "abs": abs}
     | {"max": _extreme(1), "min": _extreme(-1), "sign": lambda x: arb(_order(x, 0))}

@@ -18,7 +18,7 @@ from derive.evaluate.tensor import Tensor, Value, combine, elements, joint_size,
 if TYPE_CHECKING:
     from derive.evaluate.evaluator import Evaluator
 
-_MOST_CUTS = 24
+_MOST_CUTS, _WIDEST = 24, 1e20
 # All that lies beyond a rule's last node is taken to be at most this many times that node's term.
 # The node's weight carries this as its error, so a slow or divergent tail shows in the result.
 _BEYOND = 100
@@ -103,6 +103,8 @@ class Interval:
             nodes, weights = unit("ray" if _is_infinite(low) or _is_infinite(high) else "segment")
             if _is_infinite(low) or _is_infinite(high):
                 return -nodes + high if _is_infinite(low) else nodes + low, weights
+            if any(width > _WIDEST for width in elements(high - low)):
+                raise Undefined("an interval is too long to integrate over")
             return nodes * (high - low) + low, weights * (high - low)
 
         # One peak on the whole line only needs the rule's centre, at half the cost of a cut.
@@ -131,13 +133,25 @@ class Interval:
         if Tensor in map(type, (*self._ends, gap(1))):
             return
         points = sorted(self.rule(4)[0].data, key=float)
-        signs = [(x, _sign(gap(x))) for x in points]
+        sizes = [abs(gap(x)) for x in points]
+        dips = (at for at in range(1, len(points) - 1) if sizes[at - 1] > sizes[at] < sizes[at + 1])
+        points += [_deepest(gap, points[at - 1], points[at + 1]) for at in dips]
+        signs = [(x, _sign(gap(x))) for x in sorted(points, key=float)]
         for (low, before), (high, after) in itertools.pairwise(p for p in signs if p[1]):
             if before != after:
                 for _ in range(130):
                     middle = (low + high) / 2
                     low, high = (middle, high) if _sign(gap(middle)) == before else (low, middle)
                 yield low
+
+
+def _deepest(gap: Callable[[Value], Value], low: Value, high: Value) -> Value:
+    """Where the gap gets farthest towards the other sign, which it may reach between two nodes."""
+    sign = _sign(gap(low))
+    for _ in range(40 if sign == _sign(gap(high)) else 0):
+        left, right = low + (high - low) / 3, high - (high - low) / 3
+        low, high = (low, right) if sign * gap(left) < sign * gap(right) else (left, high)
+    return low
 
 
 def _sign(value: Value) -> int:

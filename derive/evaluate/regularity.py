@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from flint import arb
@@ -10,7 +12,7 @@ from flint import arb
 from derive.evaluate.instance import SETTLED
 from derive.evaluate.numbers import as_integer
 from derive.evaluate.scope import Scope
-from derive.evaluate.switches import along, bound_switches, linear_root
+from derive.evaluate.switches import Gap, along, bound_switches, linear_root
 from derive.evaluate.tensor import Value, elements
 from derive.terms import Definition, Function, Term, Variable, parts
 from derive.terms.domains import is_finite
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 _SWITCHING = ("max", "min", "abs", "sign", "binomial")
 
 
+@lru_cache(maxsize=1024)
 def is_explicit(series: Term) -> bool:
     return not series.randoms and not any(
         part.op in BINDERS
@@ -55,23 +58,24 @@ def _marks(evaluator: Evaluator, series: Term, scope: Scope) -> Iterator[Value]:
             yield from elements(evaluator.value(symbol(), scope))
     conditions = [p for p in parts(series) if p.op == "rel" or p.data in _SWITCHING]
     for part in conditions:
-        yield from (int(x.data) for x in part.walk() if x.op == "num" and x.data < 100)
+        most = math.inf if part.data == "binomial" else 100
+        yield from (int(x.data) for x in part.walk() if x.op == "num" and x.data < most)
         if any(index in side.free and not side.randoms for side in part.args):
             domains = [random.domain for random in part.randoms if is_finite(random.domain)]
             yield sum(max(map(abs, evaluator.members(d, scope)), default=0) for d in domains)
-    for gap in _explicit_gaps(evaluator, series, scope):
+    for gap, _ in _explicit_gaps(evaluator, series, scope):
         roots = elements(linear_root(gap, evaluator.numbers))
         yield from (root for root in roots if root is not None and arb(root).is_finite())
 
 
-def _explicit_gaps(
-    evaluator: Evaluator, series: Term, scope: Scope
-) -> Iterator[Callable[[Value], Value]]:
+def _explicit_gaps(evaluator: Evaluator, series: Term, scope: Scope) -> Iterator[Gap]:
     """The switches that are formulas in the index, with no table to look up."""
-    if any(part.op == "rel" or part.data in _SWITCHING for part in parts(series)):
-        for switch in bound_switches(series):
-            if not switch.is_peak and all(isinstance(s, Variable) for s in switch.gap.free):
-                yield along(evaluator, series, scope, switch)[0]
+    has_any = is_explicit(series) or any(
+        p.op == "rel" or p.data in _SWITCHING for p in parts(series)
+    )
+    for switch in bound_switches(series) if has_any else ():
+        if all(isinstance(symbol, Variable) for symbol in switch.gap.free):
+            yield along(evaluator, series, scope, switch)
 
 
 def is_stepwise(evaluator: Evaluator, series: Term, scope: Scope) -> bool:
@@ -79,5 +83,6 @@ def is_stepwise(evaluator: Evaluator, series: Term, scope: Scope) -> bool:
     return any(part.data in ("floor", "ceiling") for part in parts(series)) or any(
         any(x < 0 for x in elements(gap(1) * gap(2**60 + 1)))
         and linear_root(gap, evaluator.numbers) is None
-        for gap in _explicit_gaps(evaluator, series, scope)
+        for gap, is_peak in _explicit_gaps(evaluator, series, scope)
+        if not is_peak
     )

@@ -60,4 +60,5 @@ def could_hide(step: Step, instance: Instance, error: Value) -> bool:
     gauge = _Gauge(instance, error)
     for side in (step.left, step.right):
         gauge.value(side)
-    return bool(gauge.error > 0 and not gauge.finest > 1000 * gauge.error)
+    # A derivative can be far smaller than any value, as 1/x³ is for the root of 1 + x².
+    return bool(gauge.error > 0 and not gauge.finest**2 > 1000 * gauge.error)

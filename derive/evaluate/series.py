@@ -40,6 +40,8 @@ class Series:
             self.charge((count * count // 3 + 6) * joint_size(head, *terms))
             tail = self.numbers.each(partial(self._tail, dies_fast), head, *terms)
             if all(arb(x).is_finite() for x in elements(tail)):
+                if dies_fast and self._revives(terms):
+                    break
                 return head + tail
         if dies_fast:
             return head + self._added_up(_size(*terms))
@@ -61,6 +63,12 @@ class Series:
         if any(abs(x) > 0.99 * _size(far) for value in farther for x in elements(value)):
             raise Diverges
         return bool(_size(*farther) < 1e-300)
+
+    def _revives(self, terms: list[Value]) -> bool:
+        """Whether terms that were shrinking have a second hump farther out."""
+        last = _size(*terms[-2:])
+        later = (self._regular(count) for count in _LENGTHS[:5:2])
+        return last < _size(*terms) and any(abs(x) > last for y in later for x in elements(y))
 
     def _added_up(self, peak: arb) -> Value:
         sizes = [_size(self._regular(count), self._regular(count + 1)) for count in _LENGTHS]

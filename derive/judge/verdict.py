@@ -42,8 +42,8 @@ def weigh(evidence: Evidence, written: str, lemmas: Sequence[Step] = ()) -> Resu
         return Result("refuted", written, message, step, counterexample=evidence.counterexample)
     if proof:
         return Result("proved", written, step=step, proof=proof)
-    if evidence.is_blurred:
-        return Result("open", written, "the sides could differ by less than can be computed", step)
+    if evidence.doubt and evidence.agreed:
+        return Result("open", written, evidence.doubt, step)
     if evidence.closed and evidence.agreed:
         how = "to its printed digits" if evidence.rounded else "in high-precision arithmetic"
         return Result("tested", written, f"it holds {how}", step)

@@ -60,6 +60,8 @@ def membership(element: Term, domain: Term) -> str:
 class _Printer:
     # The bound variables that took primes, to differ from another symbol of their name.
     renamed: dict[Symbol, str] = field(default_factory=dict)
+    # Some forms look at a part's text before they choose how to print it, at every level.
+    _printed: dict[Term, Printed] = field(default_factory=dict, init=False)
 
     def text(self, term: Term, needed: Level = Level.SUM) -> str:
         text, level = self.print(term)
@@ -85,6 +87,11 @@ class _Printer:
         return bracket(text) if term.op in ("and", "or") else text
 
     def print(self, term: Term) -> Printed:
+        if term not in self._printed:
+            self._printed[term] = self._print(term)
+        return self._printed[term]
+
+    def _print(self, term: Term) -> Printed:
         if term.op in BINDERS:
             return self.binder(term)
         if term.op in AVERAGES:

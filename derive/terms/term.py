@@ -66,14 +66,20 @@ BINDERS = frozenset(
 # How many leading arguments each kind of expectation averages; the rest are its conditions.
 AVERAGES = {"expect": 1, "probability": 1, "variance": 1, "covariance": 2, "paths": 2}
 
+MAX_NODES = 100_000
+
 # Functions to exchange inside the densities of random variables: ((pi, b),) acts by b, not pi.
 Law = tuple[tuple["Symbol", "Symbol"], ...]
+
+
+class TooLarge(RecursionError):
+    """Shared parts can double at every level, which is as hopeless as endless nesting."""
 
 
 class Term(sympy.Expr):
     """An immutable expression tree, compared by structure."""
 
-    __slots__ = ("op", "data", "_free", "_randoms", "_hash")
+    __slots__ = ("op", "data", "_size", "_free", "_randoms", "_hash")
     __match_args__ = ("op", "args", "data")
     _op_priority = 100.0
     is_commutative = True
@@ -83,13 +89,18 @@ class Term(sympy.Expr):
     op: str
     data: Any
     args: tuple[Term, ...]
+    _size: int
     _free: frozenset[Symbol] | None
     _randoms: frozenset[Random] | None
     _hash: int | None
 
     def __new__(cls, op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
         term: Term = sympy.Expr.__new__(cls, *args)
-        term.op, term.data = op, data
+        term.op, term.data, term._size = op, data, 1
+        for arg in args:
+            term._size += arg._size
+        if term._size > MAX_NODES:
+            raise TooLarge(f"a term would have more than {MAX_NODES:,} parts")
         term._free = term._randoms = term._hash = None
         return term
 
