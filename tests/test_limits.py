@@ -44,7 +44,7 @@ HOSTILE = {
     ),
     "doubling definitions": (
         NEXT.join(["u_{0} := 3", *(f"u_{{{i + 1}}} := u_{{{i}}} + u_{{{i}}}" for i in range(60))])
-        + f"{NEXT}u_{{60}} > 5",
+        + f"{NEXT}u_{{60}} / 3 = 2^{{60}}",
         TRUE,
     ),
     "many terms": ("+".join(["x"] * 5000) + " = 5000 x", TRUE),

@@ -88,6 +88,7 @@ class _Printer:
 
     def print(self, term: Term) -> Printed:
         if term not in self._printed:
+            term.check_size()
             self._printed[term] = self._print(term)
         return self._printed[term]
 

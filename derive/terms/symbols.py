@@ -99,6 +99,7 @@ class Definition(Symbol):
 
     def define(self, body: Operand) -> Self:
         self.body = as_term(body)
+        self.body.check_size()
         # Terms remember their symbols, and a recursive mention would remember too few.
         scratch = _copy(self.body)
         self._implicit = scratch.free - frozenset(self.params)

@@ -99,8 +99,6 @@ class Term(sympy.Expr):
         term.op, term.data, term._size = op, data, 1
         for arg in args:
             term._size += arg._size
-        if term._size > MAX_NODES:
-            raise TooLarge(f"a term would have more than {MAX_NODES:,} parts")
         term._free = term._randoms = term._hash = None
         return term
 
@@ -149,8 +147,14 @@ class Term(sympy.Expr):
     def with_args(self, args: tuple[Term, ...]) -> Term:
         return Term(self.op, args, self.data)
 
+    def check_size(self) -> None:
+        """Refuse a term that would take too long to go through, part by part."""
+        if self._size > MAX_NODES:
+            raise TooLarge(f"a term has more than {MAX_NODES:,} parts")
+
     def walk(self) -> Iterator[Term]:
         """This term and all below it, in written order. Definitions are not entered."""
+        self.check_size()
         pending = [self]
         while pending:
             term = pending.pop()
@@ -161,6 +165,7 @@ class Term(sympy.Expr):
     def free(self) -> frozenset[Symbol]:
         """Every symbol that the value depends on, also through definitions and laws."""
         if self._free is None:
+            self.check_size()
             if self.op in BINDERS:
                 variable, outer, *inner = self.args
                 bound = frozenset().union(*(term.free for term in inner))

@@ -23,7 +23,7 @@ TRUE = [
     r"\sum_{k=0}^{\infty} \frac{100^k}{k!} = e^{100}",
     r"\sum_{k=0}^{\infty} \lfloor k/10 \rfloor 2^{-k} = \frac{2}{1023}",
     r"\sum_{k=0}^{\infty} k(k-1)(k-2)(k-3)(k-4) 2^{-k} = 240",
-    r"\sum_{k=0}^{\infty} |k - 20| 2^{-k} = 38 + 2^{-19}",
+    r"\sum_{k=0}^{\infty} |k - 20| 2^{-k} = 38 + 2^{-18}",
     r"\sum_{k=0}^{\infty} \frac{\min(2^k, 1000)}{3^k} = 3 - 3 (2/3)^{10} + 1500 \cdot 3^{-10}",
     r"\sum_{k=0}^{\infty} \binom{k}{150} 2^{-k} = 2",
     r"\sum_{k=0}^{\infty} \left(\frac{e^{-1}}{k!} + \frac{e^{-200} 200^k}{k!}\right) = 2",
