@@ -6,9 +6,36 @@ from random import Random
 
 import pytest
 
-from benchmarks.pairs.vocabulary import curve, grid, i, mdp, n, q, running, sequence, u, x, y
+from benchmarks.pairs.vocabulary import (
+    curve,
+    grid,
+    i,
+    j,
+    mdp,
+    n,
+    q,
+    running,
+    sequence,
+    u,
+    weight,
+    x,
+    y,
+    z,
+)
 from benchmarks.soundness import pair
-from derive.api import NATURALS, E, Gradient, Product, Sum, exp, log, number, variable, variables
+from derive.api import (
+    NATURALS,
+    E,
+    Gradient,
+    Product,
+    Sum,
+    exp,
+    log,
+    number,
+    smaller,
+    variable,
+    variables,
+)
 from derive.prove import prove
 from derive.terms import Step, Term
 from derive.terms.declare import definition
@@ -69,6 +96,11 @@ def test_size_alone_is_no_obstacle():
 def test_factors_with_large_coefficients():
     product = (x + 2**70 * y) * (x + 2**80 * y + 1)
     assert prove(Step(exp(log(product)), "=", product))
+
+
+def test_a_product_inside_a_sum_that_is_always_empty():
+    product = Product(smaller(weight(2 * k), 0.5), k, 0, z)
+    assert prove(Step(Sum(product, i, n, n - j - 1), "=", number(0)))
 
 
 def test_threads_find_the_same_proofs():

@@ -35,6 +35,8 @@ def _remainder(x: Atom, body: Poly, first: Poly) -> Poly:
         shift = change[1] - x.poly
         if x not in shift.inside:
             body, first = substitute(body, {x: change[1]}), first - shift
+    if not body:
+        return ZERO
     shared = sorted(set.intersection(*(set(separate(m, {x})[1]) for m in body.terms)))
     terms = {tuple(f for f in m if f not in shared): c for m, c in body.terms.items()}
     scale, unit = Poly(terms).primitive()

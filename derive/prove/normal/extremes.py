@@ -83,6 +83,8 @@ def _plain_product(x: Atom, base: Poly, guard: Poly) -> Poly:
         return general_power(base, total([x], guard))
     if change := anchoring([x], max(base.terms)):
         base, guard = (substitute(p, dict([change])) for p in (base, guard))
+        if not guard or not base:
+            return product(x, base, guard)
     layers, is_thin = trimmed([x], next(iter(guard.terms)))
     if not is_thin and solved([x], next(iter(layers.terms))) is None:
         return bind("product", None, [x], [base, layers]).poly
