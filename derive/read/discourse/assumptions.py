@@ -7,7 +7,7 @@ from dataclasses import replace
 from derive.read.meaning.context import Bound, Clause, Context, Range
 from derive.read.meaning.definitions import same_object
 from derive.read.meaning.functions import UNARY
-from derive.read.meaning.names import MOMENTS, Name, is_reference, operator_call, read_name
+from derive.read.meaning.names import MOMENTS, Name, is_call, is_reference, operator_call, read_name
 from derive.read.meaning.trees import (
     EMPTY,
     bare,
@@ -54,13 +54,13 @@ def subject(node: Node, usage: Usage) -> Name | None:
     name = read_name(first, usage)
     if rest and name.base.endswith("@"):
         return replace(name, args=(rest[0],))
-    if rest and (
-        (rest[0].kind, rest[0].text) != ("group", "()") or _is_moment(first, rest[0], usage)
-    ):
+    if rest and (not is_call(name, rest[0]) or _is_moment(first, rest[0], usage)):
         return None
     is_squared = name.power is not None and name.power.text == "2" and "\\sigma" in name.base
     if name.transposed or (name.power is not None and not is_squared):
         return None
+    if rest and rest[0].text == "[]":
+        return replace(name, indices=(*name.indices, *items(rest[0].children[0])))
     return name.called(rest[0]) if rest else name
 
 

@@ -188,11 +188,40 @@ def _failing(link: Link, name: Name | None, trial: Trial) -> Outcome | None:
     is_passing = not setting.is_prominent and not setting.is_chained and _is_algebra(trial)
     is_passing &= not is_equation or _is_lopsided(trial)
     is_assumed = "assume" in roles or ("property" in roles and _is_algebra(trial))
-    if ((is_assumed and setting.is_first) or is_passing) and not _is_closed(trial):
+    is_assumed &= setting.is_first or not setting.is_prominent
+    if (is_assumed or is_passing or _bounds_a_letter(trial)) and not _is_closed(trial):
         return Outcome(
             assumptions.assume(context, left, claim.relation, right, usage), "an assumption"
         )
+    if is_equation and not setting.is_chained and _introduces(left, trial):
+        return Outcome(_with_unsettled(context, link), "an equation that introduces its symbols")
     return None
+
+
+def _bounds_a_letter(trial: Trial) -> bool:
+    """`k ≥ n/2` says what k is."""
+    sides = _sides(trial)
+    if sides is None or trial.claim.relation in ("=", "~") or trial.failure is None:
+        return False
+    unknown = trust.one_sided(trial.failure)
+    return _is_algebra(trial) and any(side.op == "sym" and side.data in unknown for side in sides)
+
+
+def _introduces(left: Node, trial: Trial) -> bool:
+    """Whether it states a model, as `Ax = b` and `P(y = 1 | x) = σ(wx)` do.
+
+    Each side has unknowns of its own, and nothing in it is defined or averaged.
+    """
+    sides = _sides(trial)
+    if sides is None or trial.failure is None or trial.failure.reading.reader.doubts:
+        return False
+    if any(isinstance(symbol, Definition) for side in sides for symbol in side.free):
+        return False
+    is_chance = letter(factors(left)[0]) in MAIN and len(factors(left)) == 2
+    if any(part.op in ("expect", "mean") for side in sides[is_chance:] for part in side.walk()):
+        return False
+    unknown = set(trust.one_sided(trial.failure))
+    return all(unknown & side.free for side in sides[is_chance:])
 
 
 def _unsettled(link: Link, name: Name | None, trial: Trial) -> Outcome:

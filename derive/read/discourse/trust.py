@@ -165,7 +165,11 @@ def _unconstrained(attempt: Attempt, step: Step, setting: Setting) -> Unclear | 
         is_result = (
             not isinstance(symbol, Function) and has_operator(own) and other.free <= own.free
         )
-        is_hidden = own.op != "sym" and all(part.data != symbol for part in own.walk())
+        is_hidden = (
+            own.op != "sym"
+            and not names[symbol].args
+            and all(part.data != symbol for part in own.walk())
+        )
         if (
             not is_result
             and not is_hidden
@@ -188,7 +192,7 @@ def _unconstrained(attempt: Attempt, step: Step, setting: Setting) -> Unclear | 
     is_related = step.relation != "=" or bool(step.left.free & step.right.free)
     is_lopsided &= not (is_related and all(context.knows(symbol.name) for symbol in free))
     is_zeroed = step.right == as_term(0) and step.relation == "=" and not is_random
-    is_aside = not setting.is_prominent and not setting.is_chained
+    is_aside = not setting.is_prominent and (not setting.is_chained or step.relation not in "=~")
     is_aside &= step.left.free != step.right.free or step.relation != "="
     is_stationary = (
         is_zeroed and not setting.is_chained and any(part.op == "diff" for part in step.left.walk())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from derive.read.meaning import probability, references, variables
@@ -85,7 +86,8 @@ def _relation(reader: Reader, left: Node, sign: str, right: Node) -> Term:
         and scripts(right)[1].kind != "empty"
     ):
         reader.findings.note("cased")
-    sides = references.argument(reader, left), references.argument(reader, right)
+    read = partial(references.argument, reader) if sign in ("=", "!=") else reader.number
+    sides = read(left), read(right)
     if sign == "=" and sides[0].op == "sym" and sides[0].randoms and not sides[1].free:
         reader.findings.note("values of " + sides[0].data.name, sides[1])
     if sign in ("=", "!="):

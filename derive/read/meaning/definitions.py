@@ -70,6 +70,10 @@ def clauses_for(reader: Reader, name: Name) -> tuple[Name, list[Clause]]:
     if not found and len(name.args) == 1 and letter(name.args[0]) == THETA:
         shorter = replace(name, args=(), parameter=name.args[0])
         return shorter, [clause for clause in known if same_object(clause.name, shorter)]
+    if name.is_plain and any(head(part) in reader.bound for c in found for part in c.body.walk()):
+        question = f"a bound letter in the definition of {name.label} is"
+        if reader.choose(question, "the same", "another", local=True) == "another":
+            return name, []
     if any(clause.is_value for clause in found):
         if reader.choose(VALUES, "not used", "used", local=True, informed="used") == "not used":
             return name, [clause for clause in found if not clause.is_value]

@@ -94,7 +94,7 @@ def _targets(bottom: list[Node], is_first_order: bool) -> list[Node]:
     found = []
     for first, *rest in filter(None, groups):
         base, sub, sup = scripts(first)
-        if sup.kind == "number" and not rest and not is_first_order:
+        if sup != EMPTY and not rest and not is_first_order:
             found += [base if sub == EMPTY else Node("script", "", (base, sub, EMPTY))] * _order(
                 sup
             )

@@ -100,7 +100,9 @@ def read(reader: Reader, node: Node, stream: Stream) -> Value | None:
     value = each(average, operands[0])
     if moment != "mean":
         x, y = scalar(operands[0]), scalar(operands[-1])
-        value = average(x * y) - average(x) * average(y)
+        value = average(x**2 if x is y else x * y) - (
+            average(x) ** 2 if x is y else average(x) * average(y)
+        )
     value = products.after_bracket(reader, value, bracket)
     return value if power == EMPTY else products.power(reader, value, power)
 

@@ -46,6 +46,7 @@ UNARY: dict[str, Callable[..., Term]] = {
     **{name: function(name) for name in FUNCTIONS - {"max", "min", "binomial"}},
     **{alias: function(name) for alias, name in _ALIASES.items()},
     "sigmoid": sigmoid,
+    "expit": sigmoid,
     "logit": lambda p: log(p / (1 - p)),
     "relu": lambda x: larger(x, 0),
     "softplus": lambda x: log(1 + exp(x)),

@@ -147,6 +147,15 @@ def _split(argument: Node) -> list[Node]:
     return parts if [kind(part) for part in parts] == ["s", "a"] else [argument]
 
 
+def is_call(name: Name, bracket: Node) -> bool:
+    """Whether a bracket may hold arguments. A square one does only as in `x[n - 1]`."""
+    if bracket.kind != "group" or bracket.text != "[]":
+        return (bracket.kind, bracket.text) == ("group", "()")
+    parts = [part for part in bracket.children[0].walk() if part.kind not in ("sum", "signed")]
+    is_index = all(part.kind == "number" or part.text in INDEX_LETTERS for part in parts)
+    return is_index and name.base not in COEFFICIENTS | {"E"}
+
+
 def is_reference(node: Node) -> bool:
     return bool(head(node))
 

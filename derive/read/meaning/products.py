@@ -16,7 +16,14 @@ from derive.read.meaning import (
     references,
 )
 from derive.read.meaning.arrays import Array, Value, each
-from derive.read.meaning.names import COEFFICIENTS, Name, is_reference, is_transpose, operator_call
+from derive.read.meaning.names import (
+    COEFFICIENTS,
+    Name,
+    is_call,
+    is_reference,
+    is_transpose,
+    operator_call,
+)
 from derive.read.meaning.stream import Stream
 from derive.read.meaning.trees import (
     EMPTY,
@@ -25,6 +32,7 @@ from derive.read.meaning.trees import (
     factors,
     head,
     inside,
+    items,
     letter,
     name_node,
     scripts,
@@ -172,6 +180,9 @@ def _operator(reader: Reader, node: Node, stream: Stream) -> Name | None:
 def _named(reader: Reader, name: Name, stream: Stream) -> Value:
     if name.base.endswith("@") and stream:  # pass@k
         return references.reference(reader, replace(name, args=(stream.take(),)))
+    if (square := stream.bracket("[]")) and is_call(name, square) and name.key not in reader.bound:
+        entry = replace(name, indices=(*name.indices, *items(square.children[0])))
+        return after_bracket(reader, references.reference(reader, entry), stream.take())
     group = stream.bracket("()")
     is_operator = scripts(name.node)[0].kind == "word" or "\\mathbb" in name.base
     is_followed = group is None and stream.next.kind not in ("empty", "operator")

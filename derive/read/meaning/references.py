@@ -128,7 +128,7 @@ def _constant(reader: Reader, name: Name) -> Value | None:
     if name.base in ("0", "1"):
         size, number = variables.dimension(reader), as_term(int(name.base))
         return number if name.base == "0" else Array(size, None, lambda _: number)
-    if name.bold or reader.context.knows(name.label):
+    if name.bold or (reader.context.knows(name.label) and name.base != "\\infty"):
         return None
     if name.base == PI and reader.usage.is_rl:
         calls = reader.findings.all("call " + PI) or [reader.usage.calls.get(PI)]
