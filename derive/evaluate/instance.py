@@ -87,6 +87,8 @@ class Instance:
 
     def members(self, domain: Term, value: Callable[[Term], Value]) -> tuple[Value, ...]:
         """The elements of a finite domain. `value` evaluates its bounds."""
+        if domain.op == "interval":
+            raise Undefined("the elements of an interval cannot be listed")
         if domain.op == "values":
             return tuple(map(value, domain.args))
         if domain.op == "range":

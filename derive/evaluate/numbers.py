@@ -80,6 +80,8 @@ def key(value: Value) -> Any:
 
 
 def _power(base: Value, exponent: Value) -> Value:
+    if any(type(x) is arb and x.is_nan() for x in (base, exponent)):
+        return NAN  # Arb would give 1 for a power 0, or of 1.
     if type(exponent) is arb and exponent.is_exact() and exponent.is_integer():
         exponent = int(exponent.unique_fmpz()) if abs(exponent) < 2**200 else exponent
     if type(exponent) is not int:
