@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from derive.evaluate import Evidence
 from derive.judge.verdict import weigh
 from derive.read.meaning.reader import CIRCULAR, Question
-from derive.read.meaning.steps import Claim, Reading, read_claim
+from derive.read.meaning.steps import SLIPS, UNFORESEEN, Claim, Reading, read_claim
 from derive.results import Result
 
 MAX_READINGS = 20
@@ -79,7 +79,10 @@ def attempt(claim: Claim, answers: Mapping[str, str], seed: int) -> Attempt:
     if reading.step is None:
         return Attempt(answers, reading, None)
     evidence = Evidence(reading.step, seed)
-    result = weigh(evidence, "")
+    try:
+        result = weigh(evidence, "")
+    except SLIPS as fault:
+        result = Result("open", "", f"{UNFORESEEN} ({type(fault).__name__})", reading.step)
     if result.verdict == "proved" and reading.reader.is_special:
         result = replace(result, verdict="tested", proof=None, message="it holds in a special case")
     return Attempt(answers, reading, result, evidence.work)

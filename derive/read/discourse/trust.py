@@ -197,7 +197,12 @@ def _unconstrained(attempt: Attempt, step: Step, setting: Setting) -> Unclear | 
     is_stationary = (
         is_zeroed and not setting.is_chained and any(part.op == "diff" for part in step.left.walk())
     )
-    if is_aside or is_stationary or ((is_lopsided or is_zeroed) and _is_solvable(step)):
+    if (
+        is_aside
+        or is_stationary
+        or step.relation == "!="
+        or ((is_lopsided or is_zeroed) and _is_solvable(step))
+    ):
         return Unclear("it does not always hold, but it may be a condition", None, "claim")
     return None
 

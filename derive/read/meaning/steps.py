@@ -17,6 +17,8 @@ from derive.terms.domains import is_finite
 from derive.terms.term import BINDERS
 
 MAX_PASSES = 9
+# Notation has no end of forms, and one that trips us must not cost the other steps.
+SLIPS = ArithmeticError, AttributeError, LookupError, TypeError, ValueError
 UNFORESEEN = "this notation is combined in a way that is not supported"
 ASSUMED = "earlier assumptions"
 
@@ -50,8 +52,7 @@ def read_claim(claim: Claim, answers: Mapping[str, str]) -> Reading:
             reading = Reading(reader, _step(reader, claim))
         except Unclear as obstacle:
             reading = Reading(reader, None, obstacle)
-        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as fault:
-            # Notation has no end of forms, and one that trips us must not cost the other steps.
+        except SLIPS as fault:
             reading = Reading(reader, None, Unclear(f"{UNFORESEEN} ({type(fault).__name__})"))
         except RecursionError:
             return Reading(reader, None, Unclear("the step or its definitions nest too deeply"))

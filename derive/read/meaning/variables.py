@@ -41,7 +41,7 @@ STANDARD_RANGES = {
     "p": PROBABILITY,
 }
 RL_RANGES = {"\\gamma": PROBABILITY, "\\lambda": PROBABILITY, "\\beta": POSITIVE}
-_DIMENSION = Node("number", "1"), name_node("\\dim")
+_DIMENSION = Node("number", "1"), Node("word", "dim")
 _MATRICES = ("matrix", "symmetric", "stochastic", "definite", "diagonal")
 _KIND_RANGES = {"positive": POSITIVE, "nonnegative": NONNEGATIVE, "probability": PROBABILITY}
 
@@ -121,7 +121,7 @@ def variable(reader: Reader, name: Name) -> Term:
         is_plain_number = domain is None and standard is None
         is_understood = (
             is_integer
-            and name.base in (*"ijkt", "\\dim")
+            and name.base in (*"ijkt", "dim")
             or (not is_plain_number and name.base in RL_RANGES)
         )
         is_understood |= reader.usage.is_rl and symbol.domain.op == "set"
