@@ -99,7 +99,7 @@ def test_factors_with_large_coefficients():
 
 
 def test_a_product_inside_a_sum_that_is_always_empty():
-    product = Product(smaller(weight(2 * k), 0.5), k, 0, z)
+    product = Product(smaller(weight(i + k), 0.5), k, 0, z)
     assert prove(Step(Sum(product, i, n, n - j - 1), "=", number(0)))
 
 
