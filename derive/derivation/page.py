@@ -117,12 +117,10 @@ class Derivation:
         from derive.judge import judge
 
         if line.expected == "given":
-            result = Result("given", "", "a definition")
+            result = Result("given", line.latex(), "a definition")
         else:
             result = replace(judge(line, seed, lemmas, samples), expected=line.expected)
-        return replace(
-            result, latex=line.latex(), step=line, derivation=self.name, reason=line.reason
-        )
+        return replace(result, step=line, derivation=self.name, reason=line.reason)
 
     def borrowed(self, seed: int = 0) -> tuple[Step, ...]:
         """The proved steps of the derivations that this one builds on."""

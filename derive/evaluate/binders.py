@@ -11,7 +11,7 @@ import numpy as np
 
 from derive.evaluate import calculus, quadrature, regularity
 from derive.evaluate.errors import TooMuchWork, Undefined
-from derive.evaluate.numbers import NAN, key
+from derive.evaluate.numbers import NAN, bounded, key
 from derive.evaluate.scope import Scope
 from derive.evaluate.series import Series
 from derive.evaluate.switches import along, bound_switches
@@ -139,7 +139,7 @@ def row(values: list[Value]) -> Value:
 
 def _at(evaluator: Evaluator, term: Term, scope: Scope) -> Value:
     variable, value, body = term.args
-    return evaluator.value(body, scope.bind(variable.data, evaluator.value(value, scope)))
+    return evaluator.value(body, scope.bind(variable.data, bounded(evaluator.value(value, scope))))
 
 
 def _limit(evaluator: Evaluator, term: Term, scope: Scope) -> Value:

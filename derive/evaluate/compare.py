@@ -219,7 +219,17 @@ def compare(step: Step, seed: int = 0) -> Evidence:
 
 
 def _is_switch(part: Term) -> bool:
-    """The search over policies that defines an optimal value does not count."""
-    if part.op == "fn":
-        return part.data in _PIECEWISE
-    return part.op in _PIECEWISE and not (part.op == "max" and part.args[1].op == "maps")
+    """Whether the term takes one of several forms, of which some may be rare."""
+    if (part.data if part.op == "fn" else part.op) not in _PIECEWISE:
+        return False
+    if part.op == "max" and part.args[1].op == "maps":
+        return False  # The search over policies that defines an optimal value.
+    deciding = part.args[:-1:2] if part.op == "cases" else part.args
+    symbols = [s for arg in deciding for s in arg.free if not isinstance(s, Definition)]
+    # Every instance goes through all the outcomes of a random variable with listed values.
+    is_random = any(arg.randoms for arg in deciding)
+    return not all(s.domain.op == "values" or (is_random and _is_label(s.domain)) for s in symbols)
+
+
+def _is_label(domain: Term) -> bool:
+    return (domain.args[0] if domain.op == "set" else domain).op == "range"

@@ -1,5 +1,6 @@
 """An instance in words: the value of everything that a step looked up, a table's row at a time."""
 
+import math
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from derive.evaluate.curve import Curve
 from derive.evaluate.evaluator import Evaluator
 from derive.evaluate.instance import SETTLED, Instance
-from derive.evaluate.numbers import BALLS, show
+from derive.evaluate.numbers import BALLS, key, show
 from derive.evaluate.tensor import Row
 from derive.terms import Function, Symbol, Term
 from derive.terms.domains import is_finite
@@ -28,7 +29,7 @@ def describe(instance: Instance) -> tuple[tuple[str, str], ...]:
         for domain, members in instance.sets.items()
     ]
     for symbol in sorted(tables, key=lambda symbol: bool(symbol.params)):
-        rows += (_row(evaluator, symbol, row) for row in _rows(evaluator, symbol, tables[symbol]))
+        rows += (_row(evaluator, symbol, row) for row in _rows(instance, symbol, tables[symbol]))
     if len(rows) > MOST_ROWS:
         rows[MOST_ROWS - 1 :] = [("…", f"{len(rows) - MOST_ROWS + 1} more rows")]
     return tuple(rows)
@@ -42,29 +43,31 @@ def _outcomes(symbol: Symbol) -> int:
     return symbol.outcomes if isinstance(symbol, Function) else 0
 
 
-def _rows(evaluator: Evaluator, symbol: Symbol, table: list[Labels]) -> Iterator[list[Labels]]:
+def _rows(instance: Instance, symbol: Symbol, table: list[Labels]) -> Iterator[list[Labels]]:
     """A distribution's rows run over its outcomes, and other rows over the last argument.
 
     A row with a gap in it comes one entry at a time.
     """
     rows: dict[Labels, list[Labels]] = {}
-    for at in sorted(table, key=lambda at: [_rank(label) for label in at]):
+    for at in sorted(table, key=lambda at: list(_flat(at))):
         rows.setdefault(at[_outcomes(symbol) :] if _outcomes(symbol) else at[:-1], []).append(at)
     for row in rows.values():
-        if len(row) == 1 or _outcomes(symbol) or _is_whole(evaluator, _domains(symbol)[-1], row):
+        if len(row) == 1 or _outcomes(symbol) or _is_whole(instance, _domains(symbol)[-1], row):
             yield row
         else:
             yield from ([at] for at in row)
 
 
-def _rank(label: Any) -> Any:
-    return [float(item) for item in label.items] if type(label) is Row else [label]
+def _flat(labels: Labels) -> Iterator[float]:
+    for label in labels:
+        yield from _flat(label.items) if type(label) is Row else (label,)
 
 
-def _is_whole(evaluator: Evaluator, domain: Term, row: list[Labels]) -> bool:
+def _is_whole(instance: Instance, domain: Term, row: list[Labels]) -> bool:
+    labels = [at[-1] for at in row]
     if domain.op == "range":
-        return bool(row[-1][-1] - row[0][-1] == len(row) - 1)
-    return len(row) == len(evaluator.members(domain))
+        return type(labels[0]) is int and labels == list(range(labels[0], labels[0] + len(row)))
+    return labels == list(map(key, instance.sets.get(domain, ())))
 
 
 def _row(evaluator: Evaluator, symbol: Symbol, row: list[Labels]) -> tuple[str, str]:
@@ -105,7 +108,9 @@ def _arguments(symbol: Symbol, row: list[Labels]) -> Iterator[str]:
 
 def _label(label: Any) -> str:
     """A label that is no integer is kept as a float, which has lost its fraction."""
-    if type(label) is not float:
+    if type(label) is Row:
+        return "(" + ", ".join(map(_label, label.items)) + ")"
+    if type(label) is not float or not math.isfinite(label):
         return show(label)
     fraction = Fraction(label).limit_denominator(10_000)
     return show(BALLS.number(fraction) if float(fraction) == label else label)

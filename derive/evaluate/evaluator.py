@@ -104,9 +104,10 @@ class Evaluator:
         return self.value(lowered, scope)
 
     def _symbol(self, term: Term, scope: Scope) -> Value:
-        return self._call(
-            term.data, self._arguments(term, scope), scope.bound.get(term.data), scope
-        )
+        bound = scope.bound.get(term.data)
+        if type(bound) in (int, arb, Tensor) and not term.args:
+            return bound
+        return self._call(term.data, self._arguments(term, scope), bound, scope)
 
     def _call(self, symbol: Symbol, args: list[Value], bound: Value, scope: Scope) -> Value:
         if type(bound) is Nudge:
@@ -163,7 +164,7 @@ class Evaluator:
         inner = scope.bind_all(symbol.params, args)
         what = symbol, scope.world if symbol.randoms else None
         needs = symbol.body.free | symbol.implicit
-        result = self.remember(what, needs, inner, lambda: self.value(symbol.body, inner))
+        result = self.remember(what, needs, inner, lambda: bounded(self.value(symbol.body, inner)))
         for axis, positions in lookups:
             result = take(result, axis.axes[0], positions)
         return result
@@ -179,9 +180,7 @@ class Evaluator:
         result = self.value(term.args[0], scope)
         for factor in term.args[1:]:
             result = result * self.value(factor, scope)
-        if type(result) is Tensor and int in map(type, result.data.flat):
-            return elementwise(bounded, result)
-        return bounded(result)
+        return bounded(result) if type(result) is int else result
 
     def _cases(self, term: Term, scope: Scope) -> Value:
         if len(term.args) == 1:

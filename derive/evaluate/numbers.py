@@ -76,11 +76,13 @@ def as_integer(value: Value) -> int:
 
 def key(value: Value) -> Any:
     """A hashable stand-in for a number, the same however the number was computed."""
-    return value if type(value) in (int, Row) else float(value)
+    if type(value) is Row:
+        return Row(tuple(map(key, value.items)))
+    return value if type(value) is int else float(value)
 
 
 def _power(base: Value, exponent: Value) -> Value:
-    if any(type(x) is arb and x.is_nan() for x in (base, exponent)):
+    if (type(base) is arb and base.is_nan()) or (type(exponent) is arb and exponent.is_nan()):
         return NAN  # Arb would give 1 for a power 0, or of 1.
     if type(exponent) is arb and exponent.is_exact() and exponent.is_integer():
         exponent = int(exponent.unique_fmpz()) if abs(exponent) < 2**200 else exponent
@@ -108,7 +110,7 @@ def _binomial(n: Value, k: Value) -> Value:
 def _order(x: Value, y: Value) -> float:
     """The sign of x - y, where narrow balls that overlap are equal, and NaN if it is unknown."""
     if type(x) is Row:
-        return int(list(map(key, x.items)) != list(map(key, y.items)))
+        return int(key(x) != key(y))
     if x > y:
         return 1
     if x < y:
@@ -151,6 +153,9 @@ def _periodic(name: str) -> Callable[[Value], Value]:
 
 def bounded(value: Value) -> Value:
     """Integers are exact, but repeated products of them would grow without bound."""
+    if type(value) is Tensor:
+        is_huge = any(type(x) is int and abs(x) >> _LARGEST_INTEGER_BITS for x in value.data.flat)
+        return elementwise(bounded, value) if is_huge else value
     return arb(value) * 1 if type(value) is int and abs(value) >> _LARGEST_INTEGER_BITS else value
 
 

@@ -74,6 +74,16 @@ def _layout(
 
 def combine(function: Callable[..., Any], *values: Value) -> Value:
     """Apply a broadcasting function to values, with equal axes lined up."""
+    if len(values) == 2:  # By far the most common case.
+        x, y = values
+        if type(x) is not Tensor:
+            return Tensor(y.axes, function(x, y.data)) if type(y) is Tensor else function(x, y)
+        if type(y) is not Tensor:
+            return Tensor(x.axes, function(x.data, y))
+        if x.axes == y.axes:
+            return Tensor(x.axes, function(x.data, y.data))
+        axes, (left, right) = _layout(((x.axes, x.data.shape), (y.axes, y.data.shape)))
+        return Tensor(axes, function(x.data.reshape(left), y.data.reshape(right)))
     tensors = tuple([(v.axes, v.data.shape) for v in values if type(v) is Tensor])
     if not tensors:
         return function(*values)

@@ -13,11 +13,15 @@ paths        body, probability of the path   Law           the sum over every tr
 
 from fractions import Fraction
 
-from derive.terms.term import Term, as_term
+from derive.terms.term import AVERAGES, Term, as_term
+
+_ABBREVIATIONS = frozenset({"decimal", "indicator", "sigmoid", "clip", *AVERAGES} - {"expect"})
 
 
 def lower(term: Term) -> Term:
     """This node without abbreviation. Its arguments stay as they are."""
+    if term.op not in _ABBREVIATIONS:
+        return term
     match term:
         case Term("decimal", _, digits):
             return Term("num", (), Fraction(digits))

@@ -79,7 +79,8 @@ class TooLarge(RecursionError):
 class Term(sympy.Expr):
     """An immutable expression tree, compared by structure."""
 
-    __slots__ = ("op", "data", "_size", "_free", "_randoms", "_hash")
+    # As a slot, `args` is read far faster than through SymPy's property.
+    __slots__ = ("op", "args", "data", "_size", "_free", "_randoms", "_hash")
     __match_args__ = ("op", "args", "data")
     _op_priority = 100.0
     is_commutative = True
@@ -96,7 +97,7 @@ class Term(sympy.Expr):
 
     def __new__(cls, op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
         term: Term = sympy.Expr.__new__(cls, *args)
-        term.op, term.data, term._size = op, data, 1
+        term.op, term.args, term.data, term._size = op, term._args, data, 1
         for arg in args:
             term._size += arg._size
         term._free = term._randoms = term._hash = None

@@ -14,7 +14,7 @@ from derive.api import (
 )
 from derive.evaluate import Evaluator, Instance, compare
 from derive.evaluate.describe import MOST_ROWS, describe
-from derive.terms import Step
+from derive.terms import Step, Term
 
 
 def described(term):
@@ -33,6 +33,12 @@ def test_a_distribution_comes_a_row_at_a_time():
 def test_a_label_keeps_its_fraction_and_a_row_with_a_gap_is_spelt_out():
     p = function("p", variable("x", values(Fraction(3, 5), 1, 2)))
     assert list(described(p(Fraction(3, 5)) + p(2))) == ["p(3/5)", "p(2)"]
+
+
+def test_equal_lists_are_one_label():
+    f = function("f", variable("h", finite_set("H")))
+    one, other = (Term("tuple", (Term("tuple", (number(1) / 3,)), number(2))) for _ in range(2))
+    assert list(described(f(one) - f(other))) == ["f(((1/3), 2))"]
 
 
 def test_a_sequence_says_where_it_settles():
