@@ -17,12 +17,13 @@ _ROUNDING = 8 * np.finfo(float).eps
 class Resolvent:
     """A large system is solved roughly, and corrected until the residual is only rounding error.
 
-    When the corrections stall, the next and dearer way takes over: first a chain that forgets its
-    state in one step, then elimination in float32, then elimination in float64.
+    When the corrections stall, the next and dearer way takes over for good: first a chain that
+    forgets its state in one step, then elimination in float32, then elimination in float64.
     """
 
     def __init__(self, moves: Table, gamma: float) -> None:
         self._moves, self._gamma = moves, gamma
+        self._stalled = 0
 
     def values(self, rewards: Table) -> Table:
         return self._solve(rewards, transposed=False)
@@ -33,10 +34,12 @@ class Resolvent:
     def _solve(self, vector: Table, transposed: bool) -> Table:
         if len(vector) >= _LARGE:
             moves = self._moves.T if transposed else self._moves
-            for way in (self._forgetful, lambda b, transposed: self._single.solve(b, transposed)):
+            ways = self._forgetful, lambda b, transposed: self._single.solve(b, transposed)
+            for way in ways[self._stalled :]:
                 found = self._corrected(partial(way, transposed=transposed), moves, vector)
                 if found is not None:
                     return found
+                self._stalled += 1
         return self._double.solve(vector, transposed)
 
     def _corrected(self, rough: Callable[..., Table], moves: Table, vector: Table) -> Table | None:
