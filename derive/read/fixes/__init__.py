@@ -1,6 +1,6 @@
 """For a refuted step, the small edit or the missing hypothesis that makes it hold.
 
-symbols, algebra and gaps propose > bench screens > spelling rewrites the text > search confirms
+symbols, sums, products and gaps propose > bench screens > spelling rewrites > search confirms
 """
 
 from derive.read.fixes.mistakes import with_fixes

@@ -18,12 +18,15 @@ from derive.read.fixes.pieces import size
 from derive.read.fixes.vocabulary import GAMMA
 from derive.read.meaning import arrays
 from derive.read.meaning.steps import Claim, Reading
+from derive.read.meaning.trees import has_dots
 from derive.read.syntax import Node
 from derive.terms import Term, Variable
 from derive.terms.rewrite import substitute
 
 # Work is counted in the evaluator's units. Reading one node takes about as long as four.
 SEARCH_WORK, NODE_WORK = 90_000, 4
+# An ellipsis takes this many times as long to read.
+_GUESSING_A_PATTERN = 10
 # The levels of the instances beside the counterexample, at which coincidences are rare.
 _LEVELS = (2, 3, 2, 3, 4, 2, 3, 4)
 _OTHERS = 2
@@ -78,7 +81,7 @@ class Bench:
 
     def read(self, node: Node, side: int) -> Term | None:
         """The term that a node would be on one side. What one edit finds out, the next forgets."""
-        self.work += NODE_WORK * size(node)
+        self.work += NODE_WORK * size(node) * (_GUESSING_A_PATTERN if has_dots(node) else 1)
         facts = {topic: dict(found) for topic, found in self._facts.items()}
         self._reader.findings.facts = defaultdict(dict, facts)
 

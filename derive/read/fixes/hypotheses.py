@@ -10,6 +10,7 @@ from typing import NamedTuple
 from flint import arb
 
 from derive.evaluate import Instance
+from derive.read.fixes.pieces import AVERAGING
 from derive.read.meaning.context import Bound, Context, Range
 from derive.read.meaning.reader import Reader
 from derive.read.syntax import Node
@@ -32,7 +33,8 @@ def hypotheses(reader: Reader, counterexample: Instance) -> Iterator[Hypothesis]
         if not any(set(group) <= known for known in context.independent):
             apart = replace(context, independent=(*context.independent, frozenset(group)))
             yield Hypothesis(3.0, f"{_listed(group)} are independent", apart)
-    for label in randoms:
+    is_averaged = any(part.text in AVERAGING for part in reader.claimed)
+    for label in randoms if is_averaged else ():
         yield Hypothesis(4.8, f"{label} has mean 0", context.with_kind([label], "centred"))
     mentioned = findings.all("mentions")
     for label in mentioned:

@@ -13,12 +13,12 @@ from derive.evaluate import Evidence
 from derive.evaluate.compare import SEVERAL
 from derive.read.discourse.trials import Trial, try_readings
 from derive.read.discourse.walk import Entry
-from derive.read.fixes import algebra, gaps, pieces, symbols
+from derive.read.fixes import gaps, pieces, products, sums, symbols
 from derive.read.fixes.bench import SEARCH_WORK, Bench, guarded
 from derive.read.fixes.hollow import is_hollow
 from derive.read.fixes.hypotheses import Hypothesis, hypotheses
 from derive.read.fixes.pieces import Edit
-from derive.read.fixes.spelling import Manuscript, Patch
+from derive.read.fixes.spelling import Manuscript
 from derive.read.fixes.vocabulary import Vocabulary
 from derive.read.meaning.steps import Claim, Reading, read_claim
 from derive.read.meaning.trees import inside, is_constant
@@ -32,8 +32,8 @@ LEFT, RIGHT = 0, 1
 # Blind guesses leave some of the work for what the numbers suggest.
 _GUESSING_WORK = SEARCH_WORK * 3 // 4
 _CONFIRMATION_WORK = SEARCH_WORK // 60
-# The highest cost of an everyday slip.
-_LIKELY = 2.85
+# The highest cost of an everyday slip, and the cost from which an edit holds only by accident.
+_LIKELY, _FAR_FETCHED = 2.85, 5.5
 # A fix must hold on this many instances for each that it took to find the counterexample.
 _MARGIN = 5
 _REVERSED = str.maketrans(
@@ -90,10 +90,13 @@ class _Search:
         self._needed = _MARGIN * refutation.agreed
         self._bench = Bench(trial.claim, reading, self._refutation[0])
         self._sides = trial.claim.left, trial.claim.right
+        self._is_bound = trial.claim.relation not in ("=", "~")
         entry = mistake.entry
         self._manuscripts = Manuscript(entry.left_block, macros), Manuscript(entry.block, macros)
         self._queue: list[tuple[float, int, Callable[[], Repair | None]]] = []
-        self._order, self._dearest = itertools.count(), math.inf
+        self._order = itertools.count()
+        # The dearest guess to try. Many a wild one makes a side vanish.
+        self._dearest = 3.1 if self._bench.is_zero(LEFT) or self._bench.is_zero(RIGHT) else math.inf
         self._seen = {(side, inside(root)) for side in (LEFT, RIGHT) for root in self._sides}
 
     def run(self) -> Repair | None:
@@ -114,10 +117,14 @@ class _Search:
         for side, handicap in self._suspects():
             root = self._sides[side]
             trusted = vocabulary.trusted(root, side)
-            edits = (*symbols.edits(root, vocabulary), *algebra.edits(root, side, vocabulary))
+            edits = (
+                *symbols.edits(root, vocabulary),
+                *sums.edits(root),
+                *products.edits(root, side, vocabulary),
+            )
             weighed = (edit._replace(cost=edit.cost + (id(edit.old) in trusted)) for edit in edits)
             self._propose(side, handicap, weighed, is_guess=True)
-            for cost, probe in guide.probes(root, side) if claim.relation in "=~" else ():
+            for cost, probe in guide.probes(root, side) if not self._is_bound else ():
                 self._later(cost + handicap, partial(self._propose, side, handicap, probe()))
         if (decimal := gaps.rounded(claim.right, self._refutation[1])) is not None:
             self._later(0, partial(self._confirm_side, RIGHT, decimal))
@@ -159,10 +166,9 @@ class _Search:
         self, side: int, handicap: float, edits: Iterator[Edit], is_guess: bool = False
     ) -> None:
         # Any edit that loosens a bound enough makes it hold, so only the likelier ones count.
-        is_bound = self._claim.relation not in "=~"
+        surcharge = (2 if self._mistake.is_wary else 1) if self._is_bound else 0
         for edit in edits:
-            if not is_bound or edit.cost < 3:
-                cost = edit.cost + handicap + is_bound
+            if (cost := edit.cost + handicap + surcharge) < (4 if self._is_bound else _FAR_FETCHED):
                 self._later(cost, partial(self._screen, side, edit, cost, is_guess))
 
     def _screen(self, side: int, edit: Edit, cost: float, is_guess: bool) -> None:
@@ -176,7 +182,7 @@ class _Search:
             return
         self._seen.add((side, inside(new)))
         old, other = self._sides[side], self._sides[1 - side]
-        if self._claim.relation not in "=~" and pieces.letters(old) - pieces.letters(new):
+        if self._is_bound and pieces.letters(old) - pieces.letters(new):
             return  # A bound that has lost a symbol no longer says what it was written to say.
         slack = self._bench.slack(new, side)
         if slack is not None and not is_hollow(old, new, other, self._bench.is_zero(1 - side)):
@@ -203,7 +209,7 @@ class _Search:
 
     def _confirm_sign(self, text: str) -> Repair | None:
         sign, manuscript = self._mistake.entry.link.sign, self._manuscripts[RIGHT]
-        patch: Patch = manuscript.over(sign, text)
+        patch = manuscript.over(sign, text)
         reread = manuscript.reread(patch, sign)
         if reread is None or not self._holds(replace(self._claim, relation=reread.text)):
             return None
