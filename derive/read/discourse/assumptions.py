@@ -122,6 +122,11 @@ def define(
     kept = [old for old in context.definitions.get(name.label, ()) if stays(old)]
     if len(kept) < len(context.definitions.get(name.label, ())):
         context = context.with_kind([name.label], "redefined")
+        is_near = any(
+            c.section == context.section and not stays(c) for c in context.definitions[name.label]
+        )
+        if is_near and not is_value and not roles & {"define", "given"}:
+            context = context.with_kind([name.label], "unsure")
     return context.with_clauses(name.label, [*kept[-8:], clause])
 
 
@@ -162,7 +167,9 @@ def _plain(node: Node, context: Context, usage: Usage) -> list[str] | None:
     is_defined = any(
         not clause.is_value and len(clause.name.args) == len(name.args)
         for name in known
-        for clause in context.definitions.get(name.label, ())
+        for clause in context.definitions.get(
+            name.label.replace("'", "") if name.args else name.label, ()
+        )
     )
     is_event = any(
         name.args and name.base in ("P", "Pr", "\\mathbb{P}", "H", "I", "D", "KL") for name in known

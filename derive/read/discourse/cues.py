@@ -163,7 +163,11 @@ def _with_laws(text: str, mentions: list[Mention], context: Context, usage: Usag
         else:
             word = Node("word", cue[0].split()[-1])
             stated = [side(mark[1]) for mark in MARK.finditer(text, cue.end())][:1]
+            is_interval = any(node.kind == "group" and node.text != "{}" for node in stated)
+            stated = [item for node in stated for item in items(inside(node))]
             values = [Node("number", digit) for digit in "01"] if "standard" in cue[0] else stated
+            if cue[0] == "uniform" and not is_interval:
+                continue
             law = product([word, Node("group", "()", (Node("list", ",", (*values,)),))])
         labels = [label for label in names(_subject(text, cue, names)) if label not in context.laws]
         context = replace(context, laws={**context.laws, **dict.fromkeys(labels, law)})

@@ -1,10 +1,10 @@
-"""Control theory's x, y and u, which are read as states and actions."""
+"""Other letters for the usual things: x for a state, u for an action, φ for a policy's weights."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 
-from derive.read.meaning.names import PI
+from derive.read.meaning.names import PI, THETA
 from derive.read.meaning.trees import items, letter, name_node, split_given, swap
 from derive.read.meaning.usage import Usage
 from derive.read.syntax import Formula, Node
@@ -26,6 +26,8 @@ def spelling(usage: Usage) -> Spelling:
         own |= _STATES
     if "u" in letters and "a" not in usage.letters and (own or "s" in letters):
         own |= _CONTROLS
+    if THETA not in usage.letters and len(usage.policy_weights) == 1:
+        own |= dict.fromkeys(usage.policy_weights, THETA)
     return {name_node(theirs): name_node(usual) for theirs, usual in own.items()}
 
 

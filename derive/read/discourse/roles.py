@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from derive.read.discourse import assumptions, trust
 from derive.read.discourse.trials import Trial, try_readings
@@ -24,6 +25,7 @@ from derive.read.meaning.trees import (
     is_constant,
     letter,
     name_node,
+    product,
     scientific,
     scripts,
 )
@@ -158,6 +160,13 @@ def _failing(link: Link, name: Name | None, trial: Trial) -> Outcome | None:
         if is_standard and trial.failure is None:
             return Outcome(context, given="a definition")
         return _definition(link, name, context, usage)
+    first, *rest = factors(left)
+    logged = (
+        assumptions.subject(product(rest), usage) if first.text in ("log", "ln") and rest else None
+    )
+    if claim.relation == "=" and logged and setting.is_first and _is_only_logged(logged, trial):
+        body = product([Node("word", "exp"), Node("group", "()", (right,))])
+        return Outcome(assumptions.define(context, logged, body, roles=roles), "a definition")
     result = assumptions.subject(right, usage)
     if (
         is_equation
@@ -178,6 +187,7 @@ def _failing(link: Link, name: Name | None, trial: Trial) -> Outcome | None:
         return Outcome(replace(context, is_solving=True), given="an equation being solved")
     if (
         context.is_solving
+        and "universal" not in roles
         and not setting.is_chained
         and not _is_closed(trial)
         and _is_algebra(trial)
@@ -196,6 +206,21 @@ def _failing(link: Link, name: Name | None, trial: Trial) -> Outcome | None:
     if is_equation and not setting.is_chained and _introduces(left, trial):
         return Outcome(_with_unsettled(context, link), "an equation that introduces its symbols")
     return None
+
+
+def _is_only_logged(name: Name, trial: Trial) -> bool:
+    """Whether `log L = ...` is all that is known of L."""
+    sides = _sides(trial)
+    if sides is None or name.label in trial.claim.context.definitions or sides[0].op != "fn":
+        return False
+    own = sides[0].args[0]
+    is_other_chance = name.base in (*MAIN, PI) and any(
+        letter(part) in (*MAIN, PI) and bracket.text == "()"
+        for node in trial.claim.right.walk()
+        for part, bracket in pairwise(node.children)
+    )
+    is_free = own.op == "sym" and isinstance(own.data, Variable | Function)
+    return is_free and own.data not in sides[1].free and not is_other_chance
 
 
 def _bounds_a_letter(trial: Trial) -> bool:
@@ -231,7 +256,7 @@ def _unsettled(link: Link, name: Name | None, trial: Trial) -> Outcome:
         hesitation(trial, link.setting) for hesitation in (trust.doubt, trust.reservation)
     )
     if name is not None and trial.claim.relation == "=" and _may_redefine(name, link, trial):
-        context = assumptions.define(context, name, link.right).with_kind([name.label], "unsure")
+        context = assumptions.define(context, name, link.right)
         obstacle = Unclear(
             f"it differs from the earlier {name.label}, which it may replace", None, "claim"
         )

@@ -86,7 +86,7 @@ def reservation(trial: Trial, setting: Setting) -> Unclear | None:
     if (relation := _unsettled(trial, attempt)) is not None:
         message = "an earlier relation, which may be an assumption, bears on it"
         return Unclear(message, relation, "claim")
-    if _shares_little(step) and not step.facts:
+    if _shares_little(step, reader.context) and not step.facts:
         return Unclear(
             "each side has an unknown that the other lacks, and nothing links them", None, "claim"
         )
@@ -163,7 +163,9 @@ def _unconstrained(attempt: Attempt, step: Step, setting: Setting) -> Unclear | 
         other = next(side for side in sides if symbol not in side.free)
         own = next(side for side in sides if symbol in side.free)
         is_result = (
-            not isinstance(symbol, Function) and has_operator(own) and other.free <= own.free
+            not isinstance(symbol, Function)
+            and has_operator(own)
+            and all(isinstance(s, Definition) for s in other.free - own.free)
         )
         is_hidden = (
             own.op != "sym"
@@ -207,13 +209,16 @@ def _unconstrained(attempt: Attempt, step: Step, setting: Setting) -> Unclear | 
     return None
 
 
-def _shares_little(step: Step) -> bool:
+def _shares_little(step: Step, context: Context) -> bool:
     """Whether each side rests on an unknown that the other lacks, which few slips explain."""
     left, right = (
         {s for s in side.free if not isinstance(s, Definition) and s.domain.op == "interval"}
         for side in (step.left, step.right)
     )
-    return bool(left - right) and bool(right - left)
+    return all(
+        any(not context.is_a(symbol.name, "arbitrary") for symbol in own)
+        for own in (left - right, right - left)
+    )
 
 
 def _is_solvable(step: Step) -> bool:

@@ -14,7 +14,8 @@ def _table(**patterns: str) -> dict[str, re.Pattern[str]]:
 KINDS = _table(
     real=r"reals?(?! random| matri| vec)|实数|веществен\w+",
     integer=r"integers?|natural numbers?|whole numbers?|整数|натуральн\w+|цел(?:ое|ые|ых)",
-    positive=r"positive(?![ -](?:semi|def))|正数|положительн\w+",
+    positive=r"positive(?![ -](?:semi|def))|正[实整]?数|положительн\w+",
+    negative=r"negative(?! (?:log|of|grad))|负[实整]?数",
     nonnegative=r"non-?negative|非负|неотрицательн\w+",
     probability=r"(?:a|the) (?:success )?(?:probability|chance)(?! (?:dis|den|mass|mea|vec|fun))",
     constant=r"constants?|scalars?|deterministic|常数|констант\w*",
@@ -66,12 +67,17 @@ ROLES = _table(
     natural_log=r"natural (?:log\w*)|log\w* (?:are|is) natural|nats",
     binary_log=r"base[ -](?:2|two)|in bits",
 )
-MOMENTS = _table(mean=r"mean|expectation|expected value", variance=r"variance|дисперси\w")
+MOMENTS = _table(
+    mean=r"mean|expectation|expected value|均值为?|期望为?", variance=r"variance|方差为?|дисперси\w"
+)
 # Distributions with at most one parameter to look for.
-LAWS = re.compile(r"standard (?:normal|Gaussian)|\b(?:Bernoulli|Poisson|exponential(?= r| dis))")
+LAWS = re.compile(
+    r"standard (?:normal|Gaussian)|\b(?:Bernoulli|Poisson|exponential(?= r| dis))"
+    r"|uniform(?=(?:ly)?(?: distributed| random variable)? (?:on|over|in) \ue000)"
+)
 # How a description starts after its symbol, and what sets a word apart from the next symbol.
 LINKING = re.compile(
-    r"^\s*(?:-{2,}|[—–]|[\u4e00-\u9fff])|^\W*(?:(?:to |may )?be|is|are|as|denotes?|an?|the|any"
+    r"^\s*(?:-{2,}|[—–]|[\u4e00-\u9fff])|^\W*(?:(?:to |may )?be|is|are|as|denotes?|stands? for|an?|the|any"
     r"|ha(?:s|ve)|was|were|for|that|which|имеет)(?![a-z])"
 )
 APART = re.compile(

@@ -24,7 +24,7 @@ from derive.read.meaning.trees import (
 from derive.read.parse import show
 from derive.read.syntax import Node
 from derive.terms import Term, Variable
-from derive.terms.build import And, E, Eq, Mean, Sum
+from derive.terms.build import And, E, Eq, Mean, Sum, cases
 
 if TYPE_CHECKING:
     from derive.read.meaning.reader import Reader
@@ -125,6 +125,7 @@ def _of_variables(reader: Reader, nodes: list[Node], given: list[Node], split: i
         term = E(And(*events)) * log(joint / apart)
     else:
         term = -E(And(*events)) * log(joint)
+    term = cases((E(And(*events)) > 0, term), otherwise=0) if len(set(drawn)) < len(drawn) else term
     for x in reversed(xs):
         term = Sum(term, x)
     return term

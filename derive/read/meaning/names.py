@@ -71,6 +71,7 @@ class Name:
     # The functions that it acts on, as in J(q) or (T v)(s), and the letters that name functions.
     operands: tuple[Node, ...] = ()
     functions: frozenset[str] = frozenset()
+    policies: frozenset[str] = frozenset()
     is_rl: bool = False
 
     @property
@@ -107,7 +108,7 @@ class Name:
         operands = self.operands
         kept: list[Node] = []
         for at, arg in enumerate(args):
-            if PI in letter(arg) and self.is_rl:
+            if self.is_rl and (PI in letter(arg) or letter(arg) in self.policies):
                 weights = scripts(arg)[1]
                 if letter(weights) == THETA and not at:
                     kept.append(weights)
@@ -192,6 +193,7 @@ def read_name(node: Node, usage: Usage) -> Name:
         core.text.startswith("\\mathbf"),
         primes,
         functions=usage.functions,
+        policies=frozenset(usage.policies - {"b"}),
         is_rl=usage.is_rl,
     )
     for item in _script_items(sub):
@@ -220,7 +222,8 @@ _PAIRED = INDEX_LETTERS | {"s", "a", "p", "q"}
 
 def _with_subscript(name: Name, item: Node, usage: Usage) -> Name:
     text = letter(item)
-    if PI in text and (name.base in POLICY_OWNERS or usage.is_rl):
+    is_valued = usage.is_rl and text in usage.policies and name.base in "VvQqAJ"
+    if is_valued or (PI in text and (name.base in POLICY_OWNERS or usage.is_rl)):
         return replace(name, policy=item)
     is_critic_weight = text == "w" and name.base in ("V", "Q", "v", "q", "\\hat{V}", "\\hat{Q}")
     if (text in WEIGHTS or is_critic_weight) and name.base not in (THETA, "\\sigma", "\\mu"):
@@ -297,7 +300,10 @@ def _with_superscript(name: Name, sup: Node, usage: Usage) -> Name:
     ):
         return replace(name, tags=(*name.tags, "".join(initials)))
     first, *others = items(sup) or [sup]
-    if PI in letter(first) and (name.base in POLICY_OWNERS or (usage.is_rl and name.base != "e")):
+    if usage.is_rl and usage.has_raised_time and name.base in "sar" and sup.kind != "number":
+        return replace(name, indices=(*name.indices, sup))
+    is_policy = PI in letter(first) or (letter(first) in usage.policies and name.base in "VvQqAJd")
+    if is_policy and (name.base in POLICY_OWNERS or (usage.is_rl and name.base != "e")):
         return replace(name, policy=first, tags=name.tags + tuple(map(_tag, others)))
     if text == THETA and name.base in POLICY_OWNERS | {PI} and usage.is_rl and name.base != "p":
         return replace(name, parameter=sup)

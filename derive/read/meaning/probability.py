@@ -26,6 +26,7 @@ from derive.read.meaning.trees import (
     factors,
     has_dots,
     head,
+    items,
     letter,
     name_node,
     scripts,
@@ -256,6 +257,7 @@ def mark_random(reader: Reader, node: Node) -> bool:
     others = [n for n in free if n.base.isupper() and n.base not in "NTMCEPH" or "\\hat" in n.base]
     small = [n for n in free if n.base in ("x", "y", "z", "w", "\\epsilon", "r")]
     is_known = any("family " + n.label in reader.bound for n in names)
+    declared += [n for n in free if n.base.isupper() and [n.node] == items(node)]
     chosen = declared + capitals or ([] if is_known else others + small)
     for name in chosen:
         findings.note("random", name.label)

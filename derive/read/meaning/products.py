@@ -41,6 +41,7 @@ from derive.read.meaning.trees import product as product_node
 from derive.read.syntax import Node
 from derive.terms import Symbol, Term, as_term
 from derive.terms.build import EULER, At, exp
+from derive.terms.build import PI as HALF_TURN
 
 if TYPE_CHECKING:
     from derive.read.meaning.reader import Reader
@@ -223,6 +224,8 @@ def _entry(reader: Reader, value: Value, sub: Node) -> Term:
 
 
 def power(reader: Reader, base: Value, sup: Node) -> Value:
+    if sup.text in ("∘", "\\circ"):
+        return arrays.scalar(base) * HALF_TURN / 180
     if is_transpose(sup) and (sup.text != "T" or isinstance(base, Array)):
         if not isinstance(base, Array):
             raise Unclear("what is transposed is not known to be a vector or a matrix", sup)

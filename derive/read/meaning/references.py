@@ -58,7 +58,7 @@ def is_function(reader: Reader, name: Name, group: Node) -> bool:
             and usage.is_rl
             and name.base not in COEFFICIENTS
             or letter(content) == THETA
-            or (usage.is_rl and PI in letter(content))
+            or (usage.is_rl and (PI in letter(content) or letter(content) in usage.policies))
         )
     if name.base in COEFFICIENTS:
         return is_simple and name.base in usage.calls and name.base not in usage.uncalled

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from derive.read.meaning.names import INDEX_LETTERS, PI, is_transpose
+from derive.read.meaning.names import INDEX_LETTERS, PI, WEIGHTS, is_transpose
 from derive.read.meaning.trees import (
     EMPTY,
     bare,
@@ -49,6 +49,10 @@ class Usage:
     # Letters after `∼`, and indexed names before it, such as `y_w`.
     laws: set[str] = field(default_factory=set)
     drawn: set[str] = field(default_factory=set)
+    # Letters besides π that name a policy, and whether time is written above, as in s^t.
+    policies: set[str] = field(default_factory=set)
+    has_raised_time: bool = False
+    policy_weights: set[str] = field(default_factory=set)
     # Each reward's time index in order, and the limits of each sum over time.
     reward_times: list[str] = field(default_factory=list)
     horizons: list[tuple[Node, Node]] = field(default_factory=list)
@@ -73,6 +77,7 @@ class Usage:
         if whole is not None:
             usage.is_rl, usage.letters = whole.is_rl, whole.letters
             usage.titled |= whole.titled
+            usage.policies |= whole.policies
             usage.indexed |= whole.indexed
             usage.reward_times += whole.reward_times[:20]
             usage.horizons += whole.horizons[:20]
@@ -169,6 +174,11 @@ class Usage:
         if len(args) > 1 or (args and head(args[0]) and scripts(args[0])[2].kind != "number"):
             self.calls.setdefault(letter(function), group)
         letters = {letter(arg).lower() for arg in args}
+        if letter(function) == PI:
+            self.policy_weights |= {letter(scripts(function)[1]), *map(letter, args[1:])} & {
+                *WEIGHTS,
+                "w",
+            }
         is_value = letter(function) in "VvQq" and "s" in letters
         is_policy = letter(function) == PI and (bool(letters & {"s", "a"}) or bool(after))
         self.is_rl |= is_value or is_policy or {"s", "a"} <= letters or "\\tau" in letters
@@ -183,6 +193,9 @@ class Usage:
             self._subscripts.add((letter(base), letter(sub)))
         if letter(base) == "s" and "k" in (letter(sub), letter(inside(sup))):
             self._times.add("k")
+        self.has_raised_time |= letter(base) == "s" and sub == EMPTY and letter(sup) == "t"
+        if letter(base) in ("V", "Q", "A", "v", "q"):
+            self.policies |= {letter(sub), letter(sup)} & {"\\mu", "\\beta", "\\nu", "b"}
         if is_offset:
             self.limits |= {part.text for part in sub.walk() if part.kind == "name"}
         if letter(base) in ("r", "R") and mentions(sub, "t"):

@@ -44,6 +44,7 @@ RL_RANGES = {"\\gamma": PROBABILITY, "\\lambda": PROBABILITY, "\\beta": POSITIVE
 _DIMENSION = Node("number", "1"), Node("word", "dim")
 _MATRICES = ("matrix", "symmetric", "stochastic", "definite", "diagonal")
 _KIND_RANGES = {"positive": POSITIVE, "nonnegative": NONNEGATIVE, "probability": PROBABILITY}
+_KIND_RANGES |= {"negative": interval(-INFINITY, 0)}
 
 
 def domain_of(reader: Reader, sort: Sort) -> Term:
