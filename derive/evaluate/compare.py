@@ -143,7 +143,8 @@ class Evidence:
             return self._closest[1].neighbour(seed)
         if self._is_piecewise:  # Where instances are costly there are few, so bold ones come soon.
             level = max(level, min(self.work // 2000, DARING - 1))
-        return Instance(seed, level, None, self._landmarks)
+        is_costly = self.work > STEP_WORK // 4 * self._attempts
+        return Instance(seed, level, None, self._landmarks, is_lean=is_costly)
 
     def _attempt(self, instance: Instance) -> None:
         evaluator = Evaluator(instance, budget=self._budget)
@@ -187,7 +188,7 @@ class Evidence:
             if is_arithmetic and error > 0 and could_hide(step, instance, error):
                 self.doubt = _BLURRED
             return True
-        has_jump = any(part.data in JUMPS or part.op in _CHOICES for part in self._parts)
+        has_jump = any(map(_is_real_jump, self._parts))
         if (error > 0 or has_jump) and could_hide(step, instance, error):
             # With ordinary numbers a tie is suspicious, though it refutes nothing.
             if not order and instance.is_ordinary:
@@ -229,6 +230,13 @@ def _is_switch(part: Term) -> bool:
     # Every instance goes through all the outcomes of a random variable with listed values.
     is_random = any(arg.randoms for arg in deciding)
     return not all(s.domain.op == "values" or (is_random and _is_label(s.domain)) for s in symbols)
+
+
+def _is_real_jump(part: Term) -> bool:
+    """Labels and integers are compared exactly."""
+    if part.data not in JUMPS and part.op not in _CHOICES:
+        return False
+    return not all(x.op == "sym" and _is_label(x.data.domain) for x in part.args)
 
 
 def _is_label(domain: Term) -> bool:

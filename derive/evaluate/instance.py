@@ -37,6 +37,7 @@ class Instance:
     """Level 0 is the smallest. `given` holds numbers for variables and callables for functions.
 
     At high levels a variable may be tiny, large, or near one of the `landmarks`; never if None.
+    In a lean instance, at most one set has more than two elements.
     """
 
     def __init__(
@@ -45,9 +46,10 @@ class Instance:
         level: int,
         given: Mapping[Symbol, Any] | None = None,
         landmarks: Sequence[Fraction] | None = (),
+        is_lean: bool = False,
     ) -> None:
         self.seed, self.level, self.given = seed, level, dict(given or {})
-        self.landmarks = landmarks
+        self.landmarks, self.is_lean = landmarks, is_lean
         # What has been made up, in order of first use: numbers, or curves.
         self.entries: dict[Entry, Value] = {}
         self.sets: dict[Term, tuple[Value, ...]] = {}
@@ -98,7 +100,8 @@ class Instance:
             return tuple(range(first, last + 1))
         if domain not in self.sets:
             rng = Generator(f"{self.seed} {self.level} {domain.data}")
-            size = 2 if self.level < 2 else rng.choice((2, 3))
+            is_full = self.is_lean and any(len(members) > 2 for members in self.sets.values())
+            size = 2 if self.level < 2 or is_full else rng.choice((2, 3))
             if self.level >= DARING and rng.random() < 0.15:
                 size = rng.choice((4, 6, 9))
             if domain.args[0] == NATURALS:

@@ -28,8 +28,7 @@ class _Gauge(Evaluator):
         super().__init__(instance, replace(BALLS, functions={**BALLS.functions, **watched}))
         # The largest relative error in anything taken for a tie.
         self.error = arb(error).upper()
-        # The smallest size, or reciprocal of a size, among all values computed.
-        self.finest = arb(1)
+        self._seen: list[tuple[Term, Value]] = []
 
     def _watched(self, name: str) -> Callable[..., Value]:
         def jump(*args: Value) -> Value:
@@ -45,11 +44,18 @@ class _Gauge(Evaluator):
 
     def value(self, term: Term, scope: Scope = TOP) -> Value:
         result = super().value(term, scope)
-        for number in elements(result):
-            if type(number) in (int, arb) and (size := abs(arb(number))).is_finite() and size > 0:
-                small = abs(1 - size) if term.data in _SATURATING else size.min(1 / size)
-                self.finest = min(self.finest, small.upper())
+        self._seen.append((term, result))
         return result
+
+    def finest(self) -> arb:
+        """The smallest size, or reciprocal of a size, among all values computed."""
+        finest = arb(1)
+        for term, value in self._seen:
+            sizes = (abs(arb(x)) for x in elements(value) if type(x) in (int, arb))
+            for size in (size for size in sizes if size.is_finite() and size > 0):
+                small = abs(1 - size) if term.data in _SATURATING else size.min(1 / size)
+                finest = min(finest, small.upper())
+        return finest
 
 
 def could_hide(step: Step, instance: Instance, error: Value) -> bool:
@@ -61,4 +67,4 @@ def could_hide(step: Step, instance: Instance, error: Value) -> bool:
     for side in (step.left, step.right):
         gauge.value(side)
     # A derivative can be far smaller than any value, as 1/x³ is for the root of 1 + x².
-    return bool(gauge.error > 0 and not gauge.finest**2 > 1000 * gauge.error)
+    return bool(gauge.error > 0 and not gauge.finest() ** 2 > 1000 * gauge.error)
