@@ -11,8 +11,8 @@ import sympy
 
 from derive.evaluate import FLOATS, Evaluator, Instance
 from derive.evaluate.instance import SETTLED
-from derive.terms import Definition, Function, Symbol, Term, Variable
-from derive.terms.domains import NATURALS, is_finite
+from derive.terms import Function, Symbol, Term, Variable, parts
+from derive.terms.domains import NATURALS, is_unbounded
 
 Source = Symbol | Term
 # What lambdify turns into operations on whole arrays, with NumPy alone.
@@ -53,7 +53,7 @@ def to_numpy(term: Term) -> Callable[..., Any]:
 
 
 def has_series(term: Term) -> bool:
-    return any(part.op == "sum" and _is_unbounded(part.args[1]) for part in _parts(term))
+    return any(part.op == "sum" and is_unbounded(part.args[1]) for part in parts(term))
 
 
 def _formula(term: Term, variables: list[Variable]) -> Callable[..., Any] | None:
@@ -76,7 +76,7 @@ def named_sources(term: Term) -> dict[str, Source]:
         if isinstance(symbol, Variable | Function) or symbol in term.randoms
     ]
     domains = [owner.domain for symbol in term.free for owner in (symbol, *symbol.params)]
-    sets = {part for part in (*_parts(term), *domains) if part.op == "set"}
+    sets = {part for part in (*parts(term), *domains) if part.op == "set"}
     sized = {param.domain for symbol in symbols for param in symbol.params}
     listed = [each for each in sets if each.args[0] != NATURALS or each not in sized]
     named: list[tuple[str, Source]] = [(_identifier(symbol.name), symbol) for symbol in symbols]
@@ -87,11 +87,6 @@ def named_sources(term: Term) -> dict[str, Source]:
     if len(sources) < len(named):
         raise ValueError("several symbols of this term share a name")
     return sources
-
-
-def _parts(term: Term) -> list[Term]:
-    bodies = [term, *(symbol.body for symbol in term.free if isinstance(symbol, Definition))]
-    return [part for body in bodies for part in body.walk()]
 
 
 def _arity(source: Source) -> int:
@@ -158,8 +153,4 @@ class Tables(Instance):
 
 
 def _is_sequence(symbol: Symbol) -> bool:
-    return bool(symbol.params) and _is_unbounded(symbol.params[0].domain)
-
-
-def _is_unbounded(domain: Term) -> bool:
-    return domain.op == "range" and not is_finite(domain)
+    return bool(symbol.params) and is_unbounded(symbol.params[0].domain)

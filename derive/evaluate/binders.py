@@ -11,11 +11,11 @@ import numpy as np
 
 from derive.evaluate import calculus, quadrature, regularity
 from derive.evaluate.errors import TooMuchWork, Undefined
-from derive.evaluate.numbers import NAN, bounded, key
+from derive.evaluate.numbers import NAN, bounded
 from derive.evaluate.scope import Scope
 from derive.evaluate.series import Series
 from derive.evaluate.switches import along, bound_switches
-from derive.evaluate.tensor import Row, Tensor, Value, elementwise, reduce, select, spread
+from derive.evaluate.tensor import Row, Tensor, Value, elementwise, key, reduce, select, spread
 from derive.terms import Term, parts
 from derive.terms.domains import INFINITY, is_finite, is_infinite
 

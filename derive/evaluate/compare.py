@@ -105,7 +105,7 @@ class Evidence:
     @cached_property
     def _parts(self) -> list[Term]:
         sides = self.step.left, self.step.right
-        hidden = sorted((s for side in sides for s in side.free), key=repr)
+        hidden = sorted(s for side in sides for s in side.free)
         densities = [s.density for s in hidden if isinstance(s, Random)]
         found = [part for side in sides for part in parts(side)]
         return found + [part for density in densities for part in density.walk()]

@@ -8,8 +8,8 @@ from typing import Any
 from derive.evaluate.curve import Curve
 from derive.evaluate.evaluator import Evaluator
 from derive.evaluate.instance import SETTLED, Instance
-from derive.evaluate.numbers import BALLS, key, show
-from derive.evaluate.tensor import Row
+from derive.evaluate.numbers import BALLS, show
+from derive.evaluate.tensor import Row, key
 from derive.terms import Function, Symbol, Term
 from derive.terms.domains import is_finite
 from derive.terms.notation import spell

@@ -15,7 +15,7 @@ from flint import arb
 from derive.evaluate import binders, calculus, expectation
 from derive.evaluate.errors import TooMuchWork, Undefined
 from derive.evaluate.instance import Instance
-from derive.evaluate.numbers import BALLS, Arithmetic, as_integer, bounded, claim_precision, key
+from derive.evaluate.numbers import BALLS, Arithmetic, as_integer, bounded, claim_precision
 from derive.evaluate.scope import TOP, Nudge, Scope, fingerprint
 from derive.evaluate.tensor import (
     Row,
@@ -24,6 +24,7 @@ from derive.evaluate.tensor import (
     elements,
     elementwise,
     joint_size,
+    key,
     select,
     take,
 )

@@ -19,7 +19,7 @@ from derive.evaluate.scope import Scope
 from derive.evaluate.switches import Gap, Switch, switches
 from derive.evaluate.tensor import Tensor, Value, elements, reduce, spread
 from derive.terms import Definition, Law, Random, Symbol, Term, lower
-from derive.terms.domains import is_finite
+from derive.terms.domains import is_finite, is_unbounded
 from derive.terms.term import EVENTS
 
 if TYPE_CHECKING:
@@ -203,7 +203,7 @@ def is_endless(term: Term) -> bool:
     """Whether the term mentions infinitely many random variables."""
     if not term.randoms or term.op == "expect":
         return False
-    if term.op == "sum" and term.args[1].op == "range" and not is_finite(term.args[1]):
+    if term.op == "sum" and is_unbounded(term.args[1]):
         return True
     if isinstance(term.data, Definition) and not term.data.is_recursive:
         return any(map(is_endless, (term.data.body, *term.args)))

@@ -13,10 +13,10 @@ from flint import arb
 
 from derive.evaluate.curve import Curve, draw_curve
 from derive.evaluate.errors import TooMuchWork, Undefined
-from derive.evaluate.numbers import BALLS, as_integer, key
-from derive.evaluate.tensor import Value
+from derive.evaluate.numbers import BALLS, as_integer
+from derive.evaluate.tensor import Value, key
 from derive.terms import Function, Symbol, Term
-from derive.terms.domains import NATURALS, POSITIVE, PROBABILITY, REALS, is_finite
+from derive.terms.domains import NATURALS, POSITIVE, PROBABILITY, REALS, is_unbounded
 
 # Sequences are constant from this index on, so that their series have exact sums.
 SETTLED = 9
@@ -118,7 +118,7 @@ class Instance:
         for param, arg in zip(symbol.params, args, strict=False):
             if param.domain.op == "interval":
                 reals.append(arg)
-            elif param.domain.op == "range" and not is_finite(param.domain):
+            elif is_unbounded(param.domain):
                 labels.append(min(key(arg), SETTLED))
             else:
                 labels.append(key(arg))

@@ -14,7 +14,7 @@ import numpy as np
 from flint import arb, ctx, fmpz
 
 from derive.evaluate.errors import TooMuchWork, Undefined
-from derive.evaluate.tensor import Row, Tensor, Value, combine, elementwise
+from derive.evaluate.tensor import Row, Tensor, Value, combine, elementwise, key
 
 PRECISION = 320
 NAN = arb("nan")
@@ -72,13 +72,6 @@ def as_integer(value: Value) -> int:
     if whole is None:
         raise Undefined("an index or a limit of a sum is not an integer")
     return int(whole)
-
-
-def key(value: Value) -> Any:
-    """A hashable stand-in for a number, the same however the number was computed."""
-    if type(value) is Row:
-        return Row(tuple(map(key, value.items)))
-    return value if type(value) is int else float(value)
 
 
 def _power(base: Value, exponent: Value) -> Value:

@@ -11,9 +11,9 @@ import numpy as np
 from flint import arb
 
 from derive.evaluate.errors import TooMuchWork, Undefined
-from derive.evaluate.numbers import key, widen
+from derive.evaluate.numbers import widen
 from derive.evaluate.switches import Gap, linear_root
-from derive.evaluate.tensor import Tensor, Value, combine, elements, joint_size, reduce
+from derive.evaluate.tensor import Tensor, Value, combine, elements, joint_size, key, reduce
 
 if TYPE_CHECKING:
     from derive.evaluate.evaluator import Evaluator

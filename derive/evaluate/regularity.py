@@ -15,7 +15,7 @@ from derive.evaluate.scope import Scope
 from derive.evaluate.switches import Gap, along, bound_switches, linear_root
 from derive.evaluate.tensor import Value, elements
 from derive.terms import Definition, Function, Term, Variable, parts
-from derive.terms.domains import is_finite
+from derive.terms.domains import is_finite, is_unbounded
 from derive.terms.term import AVERAGES, BINDERS
 
 if TYPE_CHECKING:
@@ -39,21 +39,17 @@ def last_irregular(evaluator: Evaluator, term: Term, scope: Scope) -> int:
     sizes = (abs(arb(mark)).mid() for mark in _marks(evaluator, term, scope))
     marks = [as_integer(size.floor()) + 1 for size in sizes]
     has_sequence = any(
-        isinstance(symbol, Function) and any(_is_unbounded(p.domain) for p in symbol.params)
+        isinstance(symbol, Function) and any(is_unbounded(p.domain) for p in symbol.params)
         for symbol in term.free
     )
     is_one_path = scope.world is None and bool(term.randoms)
     return max([*marks, SETTLED + 1 if has_sequence or is_one_path else 0])
 
 
-def _is_unbounded(domain: Term) -> bool:
-    return domain.op == "range" and not is_finite(domain)
-
-
 def _marks(evaluator: Evaluator, series: Term, scope: Scope) -> Iterator[Value]:
     """The numbers that the index may be compared with."""
     index = series.args[0].data
-    for symbol in sorted(series.free, key=repr):
+    for symbol in sorted(series.free):
         if symbol.domain.op == "range" and not symbol.params and not symbol.randoms:
             yield from elements(evaluator.value(symbol(), scope))
     conditions = [p for p in parts(series) if p.op == "rel" or p.data in _SWITCHING]

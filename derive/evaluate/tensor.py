@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NoReturn
 
 import numpy as np
@@ -20,16 +20,25 @@ MAX_OPERANDS = 63
 Value = Any
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Row:
     """A tuple as a single value, which NumPy will not take apart."""
 
     items: tuple[Value, ...]
 
+    @cached_property
+    def key(self) -> Row:
+        return Row(tuple(map(key, self.items)))
+
     def _refuse(self, *_: Value) -> NoReturn:
         raise Undefined("a list is not a number")
 
     __neg__ = __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _refuse
+
+
+def key(value: Value) -> Any:
+    """A hashable stand-in for a number, the same however the number was computed."""
+    return value if type(value) is int else value.key if type(value) is Row else float(value)
 
 
 class Tensor:

@@ -17,7 +17,7 @@ from derive.results import InternalError, MonteCarlo
 from derive.sample.average import Average, Plan, enter
 from derive.sample.slope import Slope
 from derive.sample.targets import targets
-from derive.terms import Definition, Step, Symbol, Term
+from derive.terms import Step, Symbol, Term, parts
 from derive.terms.domains import PROBABILITY, REALS
 from derive.terms.latex import side
 
@@ -100,8 +100,7 @@ def _instances(target: Term, facts: tuple[Term, ...], seed: int) -> Iterator[Ins
 
 def _easy_values(term: Term) -> Iterator[tuple[Symbol, arb]]:
     """A small discount ends a series soon, and a small parameter leaves a policy unsaturated."""
-    bodies = [term, *(symbol.body for symbol in term.free if isinstance(symbol, Definition))]
-    for part in (part for body in bodies for part in body.walk()):
+    for part in parts(term):
         if part.op == "pow" and part.args[1].free:
             discounts = (s for s in part.args[0].free if s.domain.args == PROBABILITY.args)
             yield from ((s, arb(1) / 5) for s in discounts if s.domain.op == "interval")

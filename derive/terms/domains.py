@@ -43,3 +43,8 @@ def is_finite(domain: Term) -> bool:
     if domain.op == "range":
         return not any(map(is_infinite, domain.args))
     return domain.op != "interval"
+
+
+def is_unbounded(domain: Term) -> bool:
+    """Whether it is an endless range of integers."""
+    return domain.op == "range" and not is_finite(domain)

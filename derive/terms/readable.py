@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any
 
 _RAISED = str.maketrans("0123456789+-=()ijkmntT′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁱʲᵏᵐⁿᵗᵀ'")
@@ -13,6 +13,7 @@ _WORDS |= {"|": "‖", "prime": "′"}
 _LONE_FRACTION = re.compile(r"(^|[-+=≈<>≤≥≠,] |[(\[{⟮])⟮([^⟮⟯]*)⟯(?=$| [-+=≈<>≤≥≠]|[,)\]}⟯])")
 
 
+@lru_cache(maxsize=1024)
 def readable(latex: str) -> str:
     """LaTeX that is not well formed comes back as it is."""
     source = re.sub(r"\\(left|right)(?![a-zA-Z])\.?|(?<!\\)&", "", latex)

@@ -76,5 +76,5 @@ def unfold(call: Term) -> Term:
 @lru_cache(maxsize=1024)
 def parts(term: Term) -> tuple[Term, ...]:
     """Every node of the term and of the definitions that it uses, each definition once."""
-    used = sorted((symbol for symbol in term.free if isinstance(symbol, Definition)), key=repr)
+    used = sorted(symbol for symbol in term.free if isinstance(symbol, Definition))
     return tuple(part for body in (term, *(s.body for s in used)) for part in body.walk())

@@ -6,13 +6,21 @@ abbreviation: a binder or a derivative also acts on the symbols that it hides.
 
 from __future__ import annotations
 
-import copy
+import itertools
 import os
 from dataclasses import dataclass, field
 from typing import Any, Self
+from weakref import WeakValueDictionary
 
 from derive.terms.domains import REALS
 from derive.terms.term import Law, Operand, Term, as_term
+
+_SERIALS = itertools.count()
+
+
+def _new_identity() -> bytes:
+    """In order of declaration, and unlike any from another process."""
+    return next(_SERIALS).to_bytes(8) + os.urandom(8)
 
 
 @dataclass(eq=False, repr=False)
@@ -23,20 +31,19 @@ class Symbol:
     domain: Term = REALS
     params: tuple[Variable, ...] = ()
     latex: str = ""
-    identity: bytes = field(default_factory=lambda: os.urandom(12), init=False)
+    identity: bytes = field(default_factory=_new_identity, init=False)
 
-    def __hash__(self) -> int:
-        return hash(self.identity)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Symbol) and self.identity == other.identity
+    def __lt__(self, other: Symbol) -> bool:
+        """An order that is the same in every run: by name, and then as they were declared."""
+        return (self.name, self.identity) < (other.name, other.identity)
 
     def __repr__(self) -> str:
         return self.name
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # The identity comes first, because a recursive symbol is hashed while it is being loaded.
-        return _blank, (type(self), self.identity), self.__dict__
+        # Symbols are compared by address, which is fast, so every copy must load as one object.
+        _TRAVELLERS[self.identity] = self
+        return _arrive, (type(self), self.identity), self.__dict__
 
     def __call__(self, *args: Operand) -> Term:
         if len(args) != len(self.params):
@@ -57,15 +64,17 @@ class Symbol:
 
     def fresh(self) -> Self:
         """A new symbol that is declared just like this one."""
-        twin = copy.copy(self)
-        twin.identity = os.urandom(12)
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__, identity=_new_identity())
         return twin
 
 
-def _blank(kind: type[Symbol], identity: bytes) -> Symbol:
-    symbol = object.__new__(kind)
-    symbol.identity = identity
-    return symbol
+# The living symbols that have been pickled or loaded.
+_TRAVELLERS: WeakValueDictionary[bytes, Symbol] = WeakValueDictionary()
+
+
+def _arrive(kind: type[Symbol], identity: bytes) -> Symbol:
+    return _TRAVELLERS.setdefault(identity, object.__new__(kind))
 
 
 @dataclass(eq=False, repr=False)

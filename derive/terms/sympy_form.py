@@ -146,7 +146,7 @@ def _opaque(term: Term, known: Outcomes, arguments: dict[Variable, sympy.Expr]) 
     if not term.randoms.isdisjoint(known):
         raise _StillRandom
     hidden = (s for s in term.free if isinstance(s, Variable) and s not in arguments)
-    arguments |= {variable: _plain(variable(), known) for variable in sorted(hidden, key=repr)}
+    arguments |= {variable: _plain(variable(), known) for variable in sorted(hidden)}
     name = term.data.name if term.op == "sym" else repr(term)
     hooks = {"_latex": _opaque_latex, "_sympystr": _opaque_text, "doit": _opaque_doit}
     node = sympy.Function(name, real=True, term=term, slots=tuple(arguments), **hooks)
@@ -178,7 +178,7 @@ def _opaque_doit(node: sympy.Expr, **hints: Any) -> sympy.Expr:
 def _mean(term: Term) -> sympy.Expr:
     if term.op != "expect" or term.data or term.randoms:
         raise _StillRandom
-    randoms: list[Random] = sorted({r for arg in term.args for r in arg.randoms}, key=repr)
+    randoms: list[Random] = sorted({r for arg in term.args for r in arg.randoms})
     if any(r.params or r.domain.op != "values" or r.density.randoms for r in randoms):
         raise _StillRandom
     total = evidence = sympy.S.Zero
