@@ -47,7 +47,7 @@ def check_blocks(
         if len(run) == 2 and results[run[1]].verdict == "refuted":
             results[run[1]] = replace(results[run[1]], same_mistake=True)
     is_wary = corroboration.is_partly_understood(results)
-    for at, result in enumerate(with_fixes(entries, results, macros, seed, is_wary)):
+    for at, result in enumerate(with_fixes(entries, results, macros, letters, seed, is_wary)):
         entry, is_detour = entries[at], any(at in run for run in runs)
         is_refuted = result.verdict == "refuted"
         if is_refuted and (doubt := corroboration.missing(result, entry, is_wary, is_detour)):

@@ -144,7 +144,11 @@ class Gaps:
         """The simplest products of a small fraction and one or two factors with these values."""
         if not wanted or not all(map(_is_moderate, wanted)):
             return []
-        singles = [((known, power),) for known in self._known for power in (1, -1, 2, -2)]
+        singles = [
+            ((known, power),)
+            for known in self._known
+            for power in ((1,) if known[0].kind == "fraction" else (1, -1, 2, -2))
+        ]
         pairs = [
             ((one, first), (other, second))
             for one, other in combinations(self._known, 2)

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from derive.read.fixes import pieces
 from derive.read.fixes.vocabulary import occurrences
-from derive.read.meaning.trees import factors, head, is_constant, mentions
+from derive.read.meaning.trees import head, is_constant, mentions
 from derive.read.syntax import Node
 
 
@@ -23,15 +23,18 @@ def is_hollow(old: Node, new: Node, other: Node, is_zero: bool) -> bool:
         if is_flattened or is_exchange or is_lost or not known.issuperset(names):
             return True
     is_copied = other.kind == "product" and _holds(new, other) and not _holds(old, other)
-    return is_copied or _is_reordering(new, other) or _repetitions(new) > _repetitions(old)
+    is_reordered = _is_reordering(new, other) and not _is_reordering(old, other)
+    return is_copied or is_reordered or _repetitions(new) > _repetitions(old)
 
 
-def _is_reordering(new: Node, other: Node) -> bool:
-    """Whether two products of plain numbers differ only in the order of their factors."""
-    rows = [
-        [unit for unit in factors(side) if unit != Node("operator", "*")] for side in (new, other)
+def _is_reordering(side: Node, other: Node) -> bool:
+    """Whether two products and quotients have the same numbers and letters, and no operator."""
+    leaves = [
+        Counter(part for part in each.walk() if not part.children and part.kind != "operator")
+        for each in (side, other)
     ]
-    return Counter(rows[0]) == Counter(rows[1]) and not any(map(pieces.is_operator, rows[0]))
+    is_product = "sum" not in (side.kind, other.kind)
+    return is_product and leaves[0] == leaves[1] and not any(map(pieces.is_operator, leaves[0]))
 
 
 def _symbols(side: Node) -> Counter[Node]:
@@ -41,7 +44,8 @@ def _symbols(side: Node) -> Counter[Node]:
 
 
 def _holds(side: Node, part: Node) -> bool:
-    return any(expression.node == part for expression in pieces.expressions(side))
+    terms = (term for expression in pieces.expressions(side) for term in expression.terms)
+    return any(part == term.children[0] or part in pieces.units(term) for term in terms)
 
 
 def _repetitions(side: Node) -> int:

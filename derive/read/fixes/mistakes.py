@@ -6,16 +6,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from derive.read.discourse.dialect import Spelling
 from derive.read.discourse.trials import Trial
 from derive.read.discourse.walk import Entry
 from derive.read.fixes.bench import guarded
 from derive.read.fixes.search import Mistake, Repair, suggest
+from derive.read.fixes.spelling import Manuscript
 from derive.read.parse import Macros
 from derive.results import Result
 
 
 def with_fixes(
-    entries: Sequence[Entry], results: Sequence[Result], macros: Macros, seed: int, is_wary: bool
+    entries: Sequence[Entry],
+    results: Sequence[Result],
+    macros: Macros,
+    letters: Spelling,
+    seed: int,
+    is_wary: bool,
 ) -> Iterator[Result]:
     """A document's results. Two links that one line breaks share the edit that mends both."""
     trials = [trial for entry in entries if (trial := entry.outcome.trial) and trial.holds]
@@ -30,8 +37,12 @@ def with_fixes(
             spares_left = is_shared or is_elsewhere or id(entry.link.left) in confirmed
             around = (*entries[max(0, at - 2) : at], *entries[at + 1 : at + 2])
             nearby = [other.link.right for other in around]
-            mistake = Mistake(entry, following, spares_left, conventions, nearby, is_wary)
-            repair = guarded(partial(suggest, mistake, macros, seed))
+            blocks = entry.left_block, entry.block
+            manuscripts = [Manuscript(block, macros, letters) for block in blocks]
+            mistake = Mistake(
+                entry, manuscripts, following, spares_left, conventions, nearby, is_wary
+            )
+            repair = guarded(partial(suggest, mistake, seed))
         yield _repaired(result, repair) if repair and result.verdict == "refuted" else result
 
 

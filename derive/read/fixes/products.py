@@ -147,9 +147,9 @@ def _unit(
     for other in vocabulary.factors if function else ():
         if other != unit and len(factors(other)) == 2 and name not in pieces.AVERAGING:
             is_related = head(factors(other)[0]) == name or factors(other)[1] == last
-            if pieces.size(other) <= pieces.size(unit) + 4:
-                is_value = {name, head(factors(other)[0])} <= _VALUE_FUNCTIONS
-                yield 2.7 if is_value else 3.2 if is_related else 4.5, other
+            is_value = {name, head(factors(other)[0])} <= _VALUE_FUNCTIONS
+            if (is_value or is_related) and pieces.size(other) <= pieces.size(unit) + 4:
+                yield 2.7 if is_value else 3.2, other
 
 
 def _moved_powers(

@@ -22,7 +22,6 @@ from derive.read.fixes.spelling import Manuscript
 from derive.read.fixes.vocabulary import Vocabulary
 from derive.read.meaning.steps import Claim, Reading, read_claim
 from derive.read.meaning.trees import inside, is_constant
-from derive.read.parse import Macros
 from derive.read.syntax import Node
 from derive.results import Fix, Span
 
@@ -47,6 +46,8 @@ Repair = tuple[Fix, Span | None]
 @dataclass(frozen=True)
 class Mistake:
     entry: Entry
+    # The formulas that hold its left and its right side.
+    manuscripts: Sequence[Manuscript]
     # The next link, if it is refuted too and the line between the two explains both.
     following: Trial | None
     # An edit on the left would break a true link, or lie in another cell.
@@ -58,7 +59,7 @@ class Mistake:
     is_wary: bool
 
 
-def suggest(mistake: Mistake, macros: Macros, seed: int) -> Repair | None:
+def suggest(mistake: Mistake, seed: int) -> Repair | None:
     trial = mistake.entry.outcome.trial
     assert trial is not None and trial.failure is not None
     sides = trial.claim.left, trial.claim.right
@@ -70,7 +71,7 @@ def suggest(mistake: Mistake, macros: Macros, seed: int) -> Repair | None:
         reading = read_claim(trial.claim, answers)
         evidence = reading.step and Evidence(reading.step, seed).run()
         if evidence and evidence.failure:
-            return _Search(mistake, trial, reading, evidence, macros).run()
+            return _Search(mistake, trial, reading, evidence).run()
     return None
 
 
@@ -81,7 +82,6 @@ class _Search:
         trial: Trial,
         reading: Reading,
         refutation: Evidence,
-        macros: Macros,
     ) -> None:
         assert refutation.failure is not None and trial.failure is not None
         self._mistake, self._claim, self._answers = mistake, trial.claim, reading.reader.answers
@@ -91,12 +91,9 @@ class _Search:
         self._bench = Bench(trial.claim, reading, self._refutation[0])
         self._sides = trial.claim.left, trial.claim.right
         self._is_bound = trial.claim.relation not in ("=", "~")
-        entry = mistake.entry
-        self._manuscripts = Manuscript(entry.left_block, macros), Manuscript(entry.block, macros)
+        self._manuscripts = mistake.manuscripts
         self._queue: list[tuple[float, int, Callable[[], Repair | None]]] = []
-        self._order = itertools.count()
-        # The dearest guess to try. Many a wild one makes a side vanish.
-        self._dearest = 3.1 if self._bench.is_zero(LEFT) or self._bench.is_zero(RIGHT) else math.inf
+        self._order, self._dearest = itertools.count(), math.inf
         self._seen = {(side, inside(root)) for side in (LEFT, RIGHT) for root in self._sides}
 
     def run(self) -> Repair | None:
@@ -122,7 +119,9 @@ class _Search:
                 *sums.edits(root),
                 *products.edits(root, side, vocabulary),
             )
-            weighed = (edit._replace(cost=edit.cost + (id(edit.old) in trusted)) for edit in edits)
+            # Many a wild guess makes a side vanish.
+            tame = (edit for edit in edits if edit.cost <= 3 or not self._bench.is_zero(1 - side))
+            weighed = (edit._replace(cost=edit.cost + (id(edit.old) in trusted)) for edit in tame)
             self._propose(side, handicap, weighed, is_guess=True)
             for cost, probe in guide.probes(root, side) if not self._is_bound else ():
                 self._later(cost + handicap, partial(self._propose, side, handicap, probe()))
@@ -150,9 +149,6 @@ class _Search:
         """Other relation signs. Where one side only rearranges the other, `=` may hide a bound."""
         claim, sign = self._claim, self._mistake.entry.link.sign
         if claim.relation[0] in "<>":
-            # Any two misread sides may happen to be ordered, unless one rearranges the other.
-            if self._mistake.is_wary and pieces.letters(claim.left) != pieces.letters(claim.right):
-                return
             manuscript = self._manuscripts[RIGHT]
             written = manuscript.block.text[slice(*manuscript.over(sign, "")[:2])]
             at = 2 if written.startswith("\\") else 1
@@ -166,9 +162,10 @@ class _Search:
         self, side: int, handicap: float, edits: Iterator[Edit], is_guess: bool = False
     ) -> None:
         # Any edit that loosens a bound enough makes it hold, so only the likelier ones count.
-        surcharge = (2 if self._mistake.is_wary else 1) if self._is_bound else 0
         for edit in edits:
-            if (cost := edit.cost + handicap + surcharge) < (4 if self._is_bound else _FAR_FETCHED):
+            if (cost := edit.cost + handicap + self._is_bound) < (
+                4 if self._is_bound else _FAR_FETCHED
+            ):
                 self._later(cost, partial(self._screen, side, edit, cost, is_guess))
 
     def _screen(self, side: int, edit: Edit, cost: float, is_guess: bool) -> None:

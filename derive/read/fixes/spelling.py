@@ -5,13 +5,15 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from derive.read.discourse import dialect
 from derive.read.document import Block
 from derive.read.fixes import pieces
-from derive.read.meaning.trees import factors
+from derive.read.meaning.trees import factors, scripts
 from derive.read.parse import Macros, parse, show
 from derive.read.syntax import Chain, Node
 from derive.results import Fix, Span
@@ -37,8 +39,8 @@ class Patch(NamedTuple):
 class Manuscript:
     """One formula as its author wrote it."""
 
-    def __init__(self, block: Block, macros: Macros) -> None:
-        self.block, self._macros = block, macros
+    def __init__(self, block: Block, macros: Macros, letters: dialect.Spelling) -> None:
+        self.block, self._macros, self._letters = block, macros, letters
 
     def patches(self, old: Node, new: Node, parent: Node | None = None) -> Iterator[Patch]:
         """Ways to write the change, narrowest first. Macros may spoil the narrow ones."""
@@ -119,19 +121,21 @@ class Manuscript:
 
     def _text(self, node: Node) -> str:
         """LaTeX in which every part that the author has written is spelled the author's way."""
-        return show(self._quoted(node)).replace(" " + _TIGHT, "").replace(_TIGHT, "")
+        return re.sub(rf"(?:(?<![-+,]) )?{_TIGHT}", "", show(self._quoted(node)))
 
     def _quoted(self, node: Node) -> Node:
         if node.kind not in ("sum", "signed") and (own := self._spellings.get(node)) is not None:
             text = self.block.text[slice(*self._range(own))]
             chains = self._parsed(text, 0)
             if len(chains) == 1 and chains[0].sides == (node,):
-                return Node("name", _TIGHT * (node.kind == "group") + text)
+                return Node("name", _TIGHT * (scripts(node)[0].kind == "group") + text)
+        if not node.children:
+            return dialect.as_written(node, self._letters)
         return Node(node.kind, node.text, tuple(map(self._quoted, node.children)))
 
     @cached_property
     def _chains(self) -> tuple[Chain, ...]:
-        return parse(self.block, self._macros).chains
+        return self._read(self.block)
 
     @cached_property
     def _spellings(self) -> dict[Node, Node]:
@@ -139,8 +143,10 @@ class Manuscript:
         return {part: part for part in parts if part.end > part.start}
 
     def _parsed(self, text: str, start: int) -> tuple[Chain, ...]:
-        block = Block(self.block.kind, text, self.block.source, range(start, start + len(text)))
-        return parse(block, self._macros).chains
+        return self._read(replace(self.block, text=text, offsets=range(start, start + len(text))))
+
+    def _read(self, block: Block) -> tuple[Chain, ...]:
+        return dialect.respelled(parse(block, self._macros), self._letters).chains
 
     def _range(self, node: Node) -> tuple[int, int]:
         return bisect_left(self.block.offsets, node.start), bisect_left(

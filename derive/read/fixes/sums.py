@@ -46,6 +46,8 @@ def _index(expression: Expression) -> Iterator[Edit]:
     if head(node) and head(node).lower() not in _NO_NUMBERS:
         yield expression.with_terms(2.4, [signed("-", node)])
         yield Edit(3.1, node, raised(node, number(2)))
+        yield Edit(3.2, node, pieces.fraction(node, number(2)))
+        yield Edit(3.2, node, times([number(2), node]))
 
 
 def _signs(expression: Expression) -> Iterator[Edit]:

@@ -71,7 +71,8 @@ def show(node: Node) -> str:
         case "operator":
             return symbol
         case "product":
-            tight = [child.kind == "group" and child.text != "" for child in node.children]
+            bases = (part.children[0] if part.kind == "script" else part for part in node.children)
+            tight = [base.kind == "group" and base.text != "" for base in bases]
             spaced = (part if near else " " + part for part, near in zip(parts, tight, strict=True))
             return "".join(spaced).lstrip()
         case "signed":

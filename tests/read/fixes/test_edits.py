@@ -39,6 +39,11 @@ SLIPS = {
         MDP,
         r"Q^\pi(s, a) = r(s, a) + \gamma \sum_{s'} P(s' \mid s, a) V^\pi(«s¦s'»)",
     ),
+    "prime in control notation": (
+        r"Take a policy $\pi(u \mid x)$, dynamics $P(x' \mid x, u)$ and discount $\gamma$.",
+        r"Q^\pi(x, u) = r(x, u) + \gamma \sum_{x'} P(x' \mid x, u) V^\pi(«x¦x'»)",
+    ),
+    "halved argument": ("", r"\sin(u) = 2 \sin(«u¦\frac{u}{2}») \cos(u / 2)"),
     "discount": (
         MDP,
         r"Q^\pi(s, a) = r(s, a) + «¦\gamma» \sum_{s'} P(s' \mid s, a) V^\pi(s')",
