@@ -14,7 +14,7 @@ from derive.evaluate.evaluator import Evaluator
 from derive.evaluate.facts import Solver
 from derive.evaluate.instance import DARING, Instance
 from derive.evaluate.numbers import BALLS, digits, show
-from derive.evaluate.resolution import JUMPS, could_hide
+from derive.evaluate.resolution import JUMPS, could_hide, loses_a_term
 from derive.evaluate.sides import INACCURATE, is_rounding, order_of, pairs, printed_decimal
 from derive.evaluate.tensor import Value
 from derive.results import Counterexample
@@ -185,7 +185,7 @@ class Evidence:
         if holds:
             self._note(instance, order, abs(left - right))
             is_arithmetic = self.closed and not any(p.op in _ANALYTIC for p in self._parts)
-            if is_arithmetic and error > 0 and could_hide(step, instance, error):
+            if is_arithmetic and error > 0 and loses_a_term(step, instance):
                 self.doubt = _BLURRED
             return True
         has_jump = any(map(_is_real_jump, self._parts))

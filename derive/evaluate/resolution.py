@@ -68,3 +68,28 @@ def could_hide(step: Step, instance: Instance, error: Value) -> bool:
         gauge.value(side)
     # A derivative can be far smaller than any value, as 1/x³ is for the root of 1 + x².
     return bool(gauge.error > 0 and not gauge.finest() ** 2 > 1000 * gauge.error)
+
+
+class _Ledger(Evaluator):
+    """Notes whether rounding cost a sum one of its terms, or a function its gap to 1."""
+
+    def __init__(self, instance: Instance) -> None:
+        super().__init__(instance)
+        self._latest: dict[Term, Value] = {}
+        self.has_lost = False
+
+    def value(self, term: Term, scope: Scope = TOP) -> Value:
+        result = self._latest[term] = super().value(term, scope)
+        if type(result) is arb and term.op == "add":
+            self.has_lost |= any(0 < abs(self._latest[x]) < result.rad() for x in term.args)
+        if type(result) is arb and term.data in _SATURATING:
+            self.has_lost |= abs(result).contains(1)
+        return result
+
+
+def loses_a_term(step: Step, instance: Instance) -> bool:
+    """Whether the sides agree only as 1 + exp(-1000) agrees with 1."""
+    ledger = _Ledger(instance)
+    for side in (step.left, step.right):
+        ledger.value(side)
+    return ledger.has_lost

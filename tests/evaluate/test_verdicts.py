@@ -16,6 +16,7 @@ TRUE = [
     r"\frac{d}{dx} x|x| = 2|x|",
     r"\frac{d}{dx} e^{e^x} = e^x e^{e^x}",
     r"\frac{d^2}{dx^2} \sqrt{1+x^2} > 0",
+    r"\log((1/3)^{10^9} (1 - 1/3)) = 10^9 \log(1/3) + \log(2/3)",
     r"\binom{-1}{3} = -1",
     r"\sum_{k=1}^{\infty} \frac{1}{k} = \infty",
     r"\sum_{k=1}^{\infty} \frac{1}{k^2} < \infty",
@@ -73,6 +74,7 @@ FALSE = [
 BEYOND_THE_NUMBERS = [
     r"1 + 2^{-1000} > 1",
     r"1 + e^{-1000} = 1",
+    r"\tanh(200) = 1",
     r"\lfloor 1 - e^{-1000} \rfloor = 0",
     r"\frac{d}{dx} x^3 > 0",
     r"x^2 - 2 \ne 0",
