@@ -19,6 +19,7 @@ from derive.read.meaning.trees import (
     is_constant,
     items,
     letter,
+    product,
     relations,
     scripts,
 )
@@ -47,8 +48,10 @@ _NUMBER_SETS = {"\\mathbb{R}": "real", "\\mathbb{N}": "integer", "\\mathbb{Z}": 
 def subject(node: Node, usage: Usage) -> Name | None:
     """The name, if a side is just one name with its arguments, and so could be defined."""
     first, *rest = factors(node)
-    if len(rest) == 1 and rest[0].text == "()" and (acting := operator_call(first, usage)):
-        return acting.called(rest[0])
+    if rest and rest[-1].text == "()":
+        operator = first if len(rest) == 1 else Node("group", "()", (product([first, *rest[:-1]]),))
+        if acting := operator_call(operator, usage):
+            return acting.called(rest[-1])
     if not is_reference(first) or len(rest) > 1 or head(first) in _OPERATORS:
         return None
     name = read_name(first, usage)

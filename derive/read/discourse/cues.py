@@ -107,7 +107,11 @@ def _described(text: str, mentions: list[Mention], usage: Usage) -> Iterator[tup
                     )
                 yield kind, labels
             else:
-                yield kind, names(_subject(text, cue, names))
+                marks = _subject(text, cue, names)
+                is_loose = kind == "special" and (
+                    not marks or cue[0].startswith(("same", "common", "equal"))
+                )
+                yield kind, names(before if is_loose else marks)
 
 
 def _with_kind(context: Context, kind: str, labels: list[str]) -> Context:

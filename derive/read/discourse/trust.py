@@ -8,6 +8,7 @@ from derive.evaluate import Evaluator, Evidence, Instance
 from derive.evaluate.compare import printed_decimal
 from derive.read.discourse.trials import Attempt, Trial
 from derive.read.meaning.context import Context
+from derive.read.meaning.reader import Reader
 from derive.read.meaning.trees import Unclear, factors, letter
 from derive.read.syntax import Node
 from derive.terms import Definition, Function, Random, Step, Symbol, Term, Variable, as_term
@@ -80,7 +81,7 @@ def reservation(trial: Trial, setting: Setting) -> Unclear | None:
     for label in reader.findings.all("distant"):
         message = f"it fails if {label} is still as it was defined earlier"
         return Unclear(message, None, "claim")
-    if (special := _special(step, reader.context)) is not None:
+    if (special := _special(step, reader)) is not None:
         message = f"the text says more about {special} than could be used"
         return Unclear(message, None, f"{special} arbitrary")
     if (relation := _unsettled(trial, attempt)) is not None:
@@ -112,17 +113,19 @@ def _is_rounded(step: Step, attempt: Attempt) -> bool:
     ) < 0.01 * abs(left)
 
 
-def _special(step: Step, context: Context) -> str | None:
+def _special(step: Step, reader: Reader) -> str | None:
     """A symbol that the step takes to be arbitrary, though words such as "convex" restrict it."""
-    for symbol in sorted(step.left.free | step.right.free, key=repr):
-        is_restricted = context.is_a(symbol.name, "particular") or (
-            not isinstance(symbol, Variable) and context.is_a(symbol.name, "special")
-        )
-        is_restricted |= isinstance(symbol, Function) and context.is_a(symbol.name, "centred")
-        is_free = not isinstance(symbol, Definition) and symbol.name not in context.laws
-        if is_restricted and is_free and not context.is_a(symbol.name, "arbitrary"):
-            return symbol.name
-    return None
+    context = reader.context
+    free = sorted(step.left.free | step.right.free, key=repr)
+    numbers = [s.name for s in free if isinstance(s, Variable) and s.name not in context.ranges]
+    functions = [symbol.name for symbol in free if isinstance(symbol, Function)]
+    randoms = [label for label in reader.findings.all("random") if label not in context.laws]
+    restricted = (
+        *(label for label in numbers if context.is_a(label, "particular")),
+        *(label for label in functions if context.is_a(label, "particular", "special", "centred")),
+        *(label for label in randoms if context.is_a(label, "particular", "special")),
+    )
+    return next((label for label in restricted if not context.is_a(label, "arbitrary")), None)
 
 
 def _example(step: Step, setting: Setting) -> str | None:
@@ -168,7 +171,7 @@ def _unconstrained(attempt: Attempt, step: Step, setting: Setting) -> Unclear | 
             and all(isinstance(s, Definition) for s in other.free - own.free)
         )
         is_hidden = (
-            own.op != "sym"
+            (own.op != "sym" or any(not arg.free for arg in own.args))
             and not names[symbol].args
             and all(part.data != symbol for part in own.walk())
         )

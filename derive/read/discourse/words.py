@@ -14,8 +14,8 @@ def _table(**patterns: str) -> dict[str, re.Pattern[str]]:
 KINDS = _table(
     real=r"reals?(?! random| matri| vec)|实数|веществен\w+",
     integer=r"integers?|natural numbers?|whole numbers?|整数|натуральн\w+|цел(?:ое|ые|ых)",
-    positive=r"positive(?![ -](?:semi|def))|正[实整]?数|положительн\w+",
-    negative=r"negative(?! (?:log|of|grad))|负[实整]?数",
+    positive=r"positive(?![ -](?:semi|def))|正[实整]?数|为正(?!则)|положительн\w+",
+    negative=r"negative(?! (?:log|of|grad))|负[实整]?数|为负",
     nonnegative=r"non-?negative|非负|неотрицательн\w+",
     probability=r"(?:a|the) (?:success )?(?:probability|chance)(?! (?:dis|den|mass|mea|vec|fun))",
     constant=r"constants?|scalars?|deterministic|常数|констант\w*",
@@ -47,7 +47,7 @@ KINDS = _table(
     r"|con(?:vex|cave)|monoton\w+|(?:in|de)creasing|sorted|idempotent|disjoint|exclusive"
     r"|partition(?! func)|periodic|linear|terminal|absorbing|uniform(?:ly)?|fair|uncorrelated"
     r"|(?<!standard )(?:normal(?:ly)?|Gaussian)|binomial|geometric|正态|高斯"
-    r"|unbiased|standardi[sz]ed|bounded|Lipschitz|deterministic(?! func)|贪[心婪]|正交|互斥|平稳",
+    r"|(?:same|common|equal) (?:means?|variances?)|with (?:means|variances)|服从|unbiased|standardi[sz]ed|bounded|Lipschitz|deterministic(?! func)|贪[心婪]|正交|互斥|平稳",
 )
 # What the relation that follows is for.
 ROLES = _table(

@@ -31,7 +31,9 @@ def variable(left: Node, right: Node) -> Node | None:
     x = found.pop() if len(found) == 1 else None
     return (
         x
-        if x in others and not {_INTEGRAL, name_node("\\sum"), name_node("\\mathbb{E}")} & {*others}
+        if x in others
+        and not {_INTEGRAL, name_node("\\sum"), name_node("\\mathbb{E}"), name_node("E")}
+        & {*others}
         else None
     )
 

@@ -60,6 +60,10 @@ def clauses_for(reader: Reader, name: Name) -> tuple[Name, list[Clause]]:
     """The clauses that define this use, and the use with any omitted arguments filled in."""
     known = reader.context.definitions.get(name.label, ())
     known = tuple(clause for clause in known if _applies(reader, clause, name))
+    if name.policy is not None:
+        reader.findings.note("with policy", name.label)
+    elif known and reader.findings.has("with policy", name.label):  # V beside V^π is another
+        known = tuple(clause for clause in known if clause.name.policy is None)
     found = [clause for clause in known if same_object(clause.name, name)]
     if not found and not name.args:
         for clause in reversed(known):

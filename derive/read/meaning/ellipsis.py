@@ -50,6 +50,8 @@ def progression(reader: Reader, op: str, nodes: list[Node]) -> Term:
     if not found:
         raise Unclear("the pattern around the dots is not understood", nodes[gaps[0]])
     variable, first, last, body, used_before, used_after = max(found, key=lambda f: f[4] + f[5])
+    if not after and used_before == 2 < len(before):
+        reader.doubt("the pattern is inferred from the last two terms alone", nodes[gaps[0]])
     whole = Term(op, (variable, integers(first, last), body))
     parts = (*before[: len(before) - used_before], whole, *after[used_after:])
     if len(parts) == 1:

@@ -39,6 +39,7 @@ from derive.read.meaning.trees import (
     has_dots,
     head,
     inside,
+    is_capital,
     items,
     letter,
     name_node,
@@ -73,13 +74,13 @@ def read(reader: Reader, node: Node, stream: Stream) -> Value | None:
         return products.after_bracket(reader, value, stream.take())
     _, sub, sup = scripts(node)
     group = stream.bracket(*_BRACKETS)
-    if (moment := _moment(reader, node, group)) is None:
+    if (moment := _moment(reader, node, group, stream.next)) is None:
         return None
     if group is not None and group.text == "()" and len(stream.nodes) > 1 and sub != EMPTY:
         reach = reader.choose(f"the reach of E at {node.start}", "bracket", "all", local=True)
         group = group if reach == "bracket" else None
     bracket = EMPTY if group is None else stream.take()
-    body, given = split_given(product(stream.take_rest()) if group is None else group.children[0])
+    body, given = split_given(product(_operand(stream)) if group is None else group.children[0])
     if not is_reference(sup):
         sub, power = sub, sup
     else:
@@ -107,21 +108,37 @@ def read(reader: Reader, node: Node, stream: Stream) -> Value | None:
     return value if power == EMPTY else products.power(reader, value, power)
 
 
-def _moment(reader: Reader, node: Node, group: Node | None) -> str | None:
+def _moment(reader: Reader, node: Node, group: Node | None, following: Node) -> str | None:
     """Which moment an operator takes. A plain letter needs more evidence than 𝔼 does."""
     text, usage = head(node), reader.usage
-    if group is not None and information.kind_of(node, group):
+    if text and group is not None and information.kind_of(node, group):
         return None
     if len(text) > 1 or any(part.text == "sim" for part in scripts(node)[1].walk()):
         return MOMENTS.get(text)
-    if group is None or text in reader.context.definitions:
+    if not text or reader.name(node).label in reader.context.definitions:
         return None
+    if group is None:
+        is_random = letter(following) in ("X", "Y", "Z") or (
+            "E" in usage.calls and is_capital(letter(following))
+        )
+        return "mean" if node.text == "E" and is_random and "E" not in usage.arrays else None
     operand = inside(group)
     if text == "E":
         is_energy = group.text == "()" and is_reference(operand) and letter(operand).islower()
         is_energy &= "\\mathbb{E}" in usage.letters or letter(scripts(node)[1]) == THETA
         return None if is_energy else "mean"
     return "variance" if node.text in ("D", "V") and usage.is_variance(operand) else None
+
+
+def _operand(stream: Stream) -> list[Node]:
+    """Without brackets, an expectation reaches to the next one, as in `EX EY`, or to the end."""
+    rest = stream.take_rest()
+    ends = (at for at, node in enumerate(rest) if at and node.text in ("E", "\\mathbb{E}"))
+    end = next(ends, len(rest))
+    if not all(is_capital(letter(node)) for node in rest[:end]):
+        return rest
+    stream.nodes[:0] = rest[end:]
+    return rest[:end]
 
 
 def _powers(body: Node) -> tuple[str, str]:

@@ -69,10 +69,11 @@ class Model:
 
     @cached_property
     def is_finite(self) -> bool:
-        own = any(_names_horizon(last) for _, last in self.findings.all("time range"))
+        ends = (part for _, last in self.findings.all("time range") for part in last.walk())
+        own = any(map(_names_horizon, ends))
         if self.findings.has("timed value"):
             return True
-        if not self.findings.has("timed") or not self._ranges:
+        if not self.findings.has("timed") or not (self._ranges or own):
             return False
         options = ("finite", "infinite") if own else ("infinite", "finite")
         return self.reader.choose("the horizon", *options, local=True) == "finite"
@@ -369,7 +370,8 @@ class Model:
 
 
 def _names_horizon(end: Node) -> bool:
-    return end.kind in ("name", "sum") and any(head(part) in ("T", "H") for part in end.walk())
+    letters = set(map(head, end.walk())) - {""}
+    return end.kind in ("name", "sum") and letters in ({"T"}, {"H"})
 
 
 def shifted(time: Term, by: int) -> Term:

@@ -230,8 +230,8 @@ def power(reader: Reader, base: Value, sup: Node) -> Value:
         if not isinstance(base, Array):
             raise Unclear("what is transposed is not known to be a vector or a matrix", sup)
         return arrays.transpose(base)
-    is_count = (
-        sup.kind == "name" and sup.text in "KMkm" and not reader.context.is_a(sup.text, "real")
+    is_count = sup.text in set("KMkm") - set(reader.bound) and not reader.context.is_a(
+        sup.text, "real"
     )
     is_count = is_count and reader.choose(f"the power {sup.text} is", "real", "a count") != "real"
     with reader.setting("is_counting", is_count or isinstance(base, Array)):
@@ -329,4 +329,5 @@ def evaluated_at(reader: Reader, value: Value, sub: Node, sup: Node) -> Value:
 def _unfixed(reader: Reader, value: Value, *ends: Node) -> set[Symbol]:
     """The real variables of a bracket that its bounds do not mention."""
     fixed = frozenset().union(*(reader.number(end).free for end in ends if end != EMPTY))
-    return {s for s in arrays.scalar(value).free - fixed if s.domain.op == "interval"}
+    own = {s for s in arrays.scalar(value).free - fixed if s.domain.op == "interval"}
+    return {symbol for symbol in own if symbol.name == "x"} or own

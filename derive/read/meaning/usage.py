@@ -27,6 +27,7 @@ from derive.read.parse import show
 from derive.read.syntax import Chain, Node
 
 BIG = frozenset({"\\sum", "\\prod"})
+_SIGNS_OF_RL = frozenset("sarRGQ") | {PI, "\\gamma", "\\tau", "\\delta", "\\alpha"}
 SCALAR_BASES = frozenset({"e", "\\gamma", "\\lambda", "\\beta", "\\alpha", "p", "q", "r"})
 
 
@@ -74,6 +75,8 @@ class Usage:
         usage.horizons = [
             (first, last) for index, first, last in usage._ranges if index in usage._times
         ]
+        # V(S_n) alone may be a variance.
+        usage.is_rl &= not _SIGNS_OF_RL.isdisjoint(usage.letters)
         if whole is not None:
             usage.is_rl, usage.letters = whole.is_rl, whole.letters
             usage.titled |= whole.titled
