@@ -7,7 +7,15 @@ from dataclasses import replace
 from derive.read.meaning.context import Bound, Clause, Context, Range
 from derive.read.meaning.definitions import same_object
 from derive.read.meaning.functions import UNARY
-from derive.read.meaning.names import MOMENTS, Name, is_call, is_reference, operator_call, read_name
+from derive.read.meaning.names import (
+    MOMENTS,
+    Name,
+    is_call,
+    is_reference,
+    is_transpose,
+    operator_call,
+    read_name,
+)
 from derive.read.meaning.trees import (
     EMPTY,
     bare,
@@ -59,7 +67,11 @@ def subject(node: Node, usage: Usage) -> Name | None:
         return replace(name, args=(rest[0],))
     if rest and (not is_call(name, rest[0]) or _is_moment(first, rest[0], usage)):
         return None
-    is_squared = name.power is not None and name.power.text == "2" and "\\sigma" in name.base
+    is_squared = (
+        name.power is not None
+        and name.power.text == "2"
+        and ("\\sigma" in name.base or name.base == "\\chi")
+    )
     if name.transposed or (name.power is not None and not is_squared):
         return None
     if rest and rest[0].text == "[]":
@@ -275,6 +287,9 @@ def _member(labels: list[str], where: Node, context: Context) -> Context:
         )
         if sup != EMPTY and not is_positive and base.text == "\\mathbb{R}":
             is_matrix = any(part.kind == "operator" for part in sup.walk())
+            context = (
+                context if is_matrix or sup.kind != "name" else replace(context, dimension=sup)
+            )
             return context.with_kind(labels, "matrix" if is_matrix else "vector")
         ranges = {label: r for label, r in context.ranges.items() if label not in labels}
         context = replace(context, ranges=ranges).with_kind(labels, _NUMBER_SETS[base.text])
@@ -297,6 +312,8 @@ def _member(labels: list[str], where: Node, context: Context) -> Context:
 def assume(context: Context, left: Node, sign: str, right: Node, usage: Usage) -> Context:
     """Take a relation as true from here on. Two common ones are properties of a single symbol."""
     first, *rest = factors(left)
+    if sign == "=" and bare(right).text == "1" and (vector := _measured(left)):
+        return context.with_kind([vector], "unit").with_kind([vector], "vector")
     operand = (
         subject(inside(rest[0]) if len(rest) == 1 else Node("product", "", (*rest,)), usage)
         if rest
@@ -310,6 +327,15 @@ def assume(context: Context, left: Node, sign: str, right: Node, usage: Usage) -
                 [operand.label], "random"
             )
     return context.with_fact(Node("relation", sign, (left, right), left.start, right.end))
+
+
+def _measured(side: Node) -> str:
+    """The w of `‖w‖` or `wᵀw`."""
+    first, *rest = factors(side)
+    base, sub, sup = scripts(first)
+    if not rest and base.text == "‖‖" and sub.text in ("", "2"):
+        return letter(base.children[0])
+    return letter(base) if rest == [base] and is_transpose(sup) else ""
 
 
 def is_other_case(name: Name, clauses: list[Clause]) -> bool:

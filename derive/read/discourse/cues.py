@@ -5,14 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import cycle
 
 from derive.read.discourse.sentences import MARK, Mention
 from derive.read.discourse.words import APART, KINDS, LAWS, LINKING, MOMENTS, roles_of
 from derive.read.meaning import distributions
 from derive.read.meaning.context import Clause, Context, Range
 from derive.read.meaning.functions import LOG_BASE
-from derive.read.meaning.names import is_reference, read_name
-from derive.read.meaning.trees import EMPTY, factors, inside, is_constant, items, name_node, product
+from derive.read.meaning.names import Name, is_reference, read_name
+from derive.read.meaning.trees import EMPTY, factors, inside, is_constant, items, product
 from derive.read.meaning.usage import Usage
 from derive.read.syntax import Node
 
@@ -148,67 +149,68 @@ def _with_choices(text: str, mentions: list[Mention], context: Context, usage: U
 def _with_laws(text: str, mentions: list[Mention], context: Context, usage: Usage) -> Context:
     """ "X is N(0, 1)", "X is standard normal" and "X is Poisson with rate λ" give X a law."""
 
-    def side(number: str) -> Node:
-        return next((chain.sides[0] for chain in mentions[int(number)].formula.chains), EMPTY)
-
     def names(marks: str) -> list[str]:
-        return [
-            label
-            for label, _ in _named(marks, mentions, usage)
-            if label in "XYZWUKxyz" or context.is_a(label, "random")
-        ]
+        labels = (label for label, _ in _named(marks, mentions, usage))
+        return [x for x in labels if is_capital(x) or x in "xyz" or context.is_a(x, "random")]
 
     for cue in (*LAWS.finditer(text), *MARK.finditer(text)):
-        if cue.re is MARK:
-            law, *rest = factors(side(cue[1]))
-            if not rest or not distributions.family(law):
-                continue
-            law = side(cue[1])
-        else:
-            word = Node("word", cue[0].split()[-1])
-            stated = [side(mark[1]) for mark in MARK.finditer(text, cue.end())][:1]
-            is_interval = any(node.kind == "group" and node.text != "{}" for node in stated)
-            stated = [item for node in stated for item in items(inside(node))]
-            values = [Node("number", digit) for digit in "01"] if "standard" in cue[0] else stated
-            if cue[0] == "uniform" and not is_interval:
-                continue
-            law = product([word, Node("group", "()", (Node("list", ",", (*values,)),))])
-        labels = [label for label in names(_subject(text, cue, names)) if label not in context.laws]
-        context = replace(context, laws={**context.laws, **dict.fromkeys(labels, law)})
+        laws = _laws(cue, _values(text[cue.start() :], mentions))
+        labels = names(_subject(text, cue, names)) if laws else []
+        own = zip(labels, laws if len(laws) == len(labels) else cycle(laws[:1]), strict=False)
+        context = replace(context, laws={**dict(own), **context.laws})
     return context
+
+
+def _values(text: str, mentions: list[Mention]) -> list[Node]:
+    """What the first run of formulas is about: the p of `0 < p < 1`."""
+    run = _RUN.search(text)
+    chains = (mentions[int(at)].formula.chains for at in MARK.findall(run[0] if run else ""))
+    return [min(own[0].sides, key=is_constant) for own in chains if own]
+
+
+def _laws(cue: re.Match[str], values: list[Node]) -> list[Node]:
+    if cue.re is MARK:
+        first, *rest = factors(values[0]) if values else [EMPTY]
+        return values[:1] if rest and distributions.family(first) else []
+    if "standard" in cue[0]:
+        values = [Node("list", ",", (Node("number", "0"), Node("number", "1")))]
+    elif cue[0] == "uniform":
+        values = [inside(node) for node in values if node.kind == "group" and node.text != "{}"]
+    word = Node("word", cue[0].split()[-1])
+    return [product([word, Node("group", "()", (value,))]) for value in values]
 
 
 def _with_moments(text: str, mentions: list[Mention], context: Context, usage: Usage) -> Context:
     """ "X has mean μ and variance σ²" says what μ and σ are."""
-    for moment, pattern in MOMENTS.items():
+    for operator, pattern in MOMENTS.items():
         for cue in pattern.finditer(text):
-            mark = MARK.match(text, cue.end() + 1)
-            earlier = [
+            before, is_followed = text[: cue.start()], MARK.match(text, cue.end() + 1)
+            randoms = [
                 node
-                for label, node in _named(text[: cue.start()], mentions, usage)
+                for label, node in _named(before, mentions, usage)
                 if context.is_a(label, "random", "iid", "independent") or label in "XYZ"
             ]
-            chains = mentions[int(mark[1])].formula.chains if mark else ()
-            if not earlier or not chains or not is_reference(chains[0].sides[0]):
-                continue
-            name = read_name(chains[0].sides[0], usage)
-            operator = name_node("\\mathbb{E}") if moment == "mean" else Node("word", "Var")
-            body = product(
-                [
-                    operator,
-                    Node(
-                        "group",
-                        "[]",
-                        (earlier[-1 if text[: cue.start()].rstrip().endswith("has") else 0],),
-                    ),
-                ]
-            )
-            if name.power is not None:
-                body = Node("root", "", (body, EMPTY))
-            clause = Clause(replace(name, power=None), body, context.section)
-            context = context.with_clauses(name.label, [clause])
-            if earlier_indexed := [node for node in earlier if read_name(node, usage).indices]:
-                context = context.with_kind(
-                    [read_name(earlier_indexed[-1], usage).label], "identical"
-                )
+            values = _values(text[cue.end() :], mentions) if is_followed and randoms else []
+            is_paired = cue[0].endswith("s") and len(values) == len(randoms)
+            subjects = randoms[-1:] if before.rstrip().endswith("has") else randoms
+            for subject, value in zip(subjects, values if is_paired else values[:1], strict=False):
+                if is_reference(value):
+                    context = _with_moment(
+                        context, operator, subject, read_name(value, usage), usage
+                    )
     return context
+
+
+def _with_moment(
+    context: Context, operator: str, subject: Node, name: Name, usage: Usage
+) -> Context:
+    variable = read_name(subject, usage)
+    if variable.indices and name.indices:  # X_1, ..., X_n have means μ_i
+        subject = Node("script", "", (scripts(subject)[0], name.indices[0], EMPTY))
+    elif variable.indices:
+        context = context.with_kind([variable.label], "identical")
+    body = product([Node("word", operator), Node("group", "[]", (subject,))])
+    body = body if name.power is None else Node("root", "", (body, EMPTY))
+    return context.with_clauses(
+        name.label, [Clause(replace(name, power=None), body, context.section)]
+    )

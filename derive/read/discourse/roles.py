@@ -139,7 +139,9 @@ def _confirmed(name: Name, link: Link, trial: Trial) -> Context:
     context = context.with_kind(
         (q.text for q in trial.attempts[-1].reading.reader.asked), "confirmed"
     )
-    return replace(context, settled={**context.settled, **answers})
+    return replace(context, settled={**context.settled, **answers}).with_kind(
+        [name.label], "confirmed"
+    )
 
 
 def _failing(link: Link, name: Name | None, trial: Trial) -> Outcome | None:
@@ -203,6 +205,8 @@ def _failing(link: Link, name: Name | None, trial: Trial) -> Outcome | None:
         return Outcome(
             assumptions.assume(context, left, claim.relation, right, usage), "an assumption"
         )
+    if is_equation and not setting.is_chained and name is not None and _recurs(name, right, trial):
+        return Outcome(_with_unsettled(context, link), "a recurrence")
     if is_equation and not setting.is_chained and _introduces(left, trial):
         return Outcome(_with_unsettled(context, link), "an equation that introduces its symbols")
     return None
@@ -221,6 +225,14 @@ def _is_only_logged(name: Name, trial: Trial) -> bool:
     )
     is_free = own.op == "sym" and isinstance(own.data, Variable | Function)
     return is_free and own.data not in sides[1].free and not is_other_chance
+
+
+def _recurs(name: Name, right: Node, trial: Trial) -> bool:
+    """Whether it gives an unknown function in terms of itself, as `T(n) = 2T(n/2) + n` does."""
+    if trial.failure is None or not name.args or not all(map(is_reference, name.args)):
+        return False
+    unknown = {other.label for other in trial.failure.reading.reader.unexplained.values()}
+    return name.label in unknown and bool(_uses(name, right, trial.claim.usage))
 
 
 def _bounds_a_letter(trial: Trial) -> bool:
@@ -261,7 +273,9 @@ def _unsettled(link: Link, name: Name | None, trial: Trial) -> Outcome:
             f"it differs from the earlier {name.label}, which it may replace", None, "claim"
         )
         return Outcome(context, obstacle=obstacle)
-    if is_undecided and not link.setting.is_chained:
+    # A display that no word introduces is rarely an assumption.
+    is_introduced = bool(link.setting.roles - {"", "universal"}) or not link.setting.is_prominent
+    if is_undecided and is_introduced and not link.setting.is_chained:
         context = _with_unsettled(context, link)
     return Outcome(context, trial=trial)
 
@@ -300,7 +314,10 @@ def _sides(trial: Trial) -> tuple[Term, Term] | None:
 
 
 def _is_closed(trial: Trial) -> bool:
-    sides = _sides(trial)
+    """Whether it is plain arithmetic, once definitions and values are filled in."""
+    sides, result = _sides(trial), trial.failure and trial.failure.result
+    if result and result.counterexample:
+        return not result.counterexample.instance
     return sides is not None and not any(
         isinstance(s, Variable | Function) for side in sides for s in side.free
     )
@@ -332,6 +349,10 @@ def _summands(node: Node) -> list[Node]:
 def _is_update(name: Name | None, left: Node, right: Node, context: Context, usage: Usage) -> bool:
     """`θ = θ + αg` or `θ_{k+1} = θ_k + αg`: the old value is a summand of the new."""
     own, terms = factors(left), _summands(right)
+    scaled = factors(right.children[0] if right.kind == "fraction" else right)
+    is_once = sum(part == left for part in right.walk()) == 1 and left != right
+    if name is not None and name.is_plain and left in scaled and is_once and len(scaled) < 3:
+        return name.label not in context.definitions
     if len(terms) < 2 or not head(own[0]) or any(part.text != "()" for part in own[1:]):
         return False
     is_scaled = [factors(t)[-len(own) :] == own and len(factors(t)) <= len(own) + 1 for t in terms]
@@ -477,6 +498,8 @@ def _defines(link: Link, name: Name, trial: Trial) -> bool:
         or any(bare(arg).kind in ("sum", "product") for arg in name.args)
     ):
         return "given" in roles
+    if context.is_a(name.label, "confirmed") and not is_said and not is_constant(link.right):
+        return False
     if _is_new(name, trial) or "given" in roles:
         return True
     clauses = [c for c in context.definitions.get(name.label, ()) if same_object(c.name, name)]
@@ -490,7 +513,7 @@ def _defines(link: Link, name: Name, trial: Trial) -> bool:
     if clauses and (not name.operands or name.operands == clauses[-1].name.operands):
         is_other_case = assumptions.is_other_case(name, clauses)
         is_distant = clauses[-1].section != context.section
-        is_different = trial.failure is None or bool(trust.one_sided(trial.failure))
+        is_different = not _is_understood(trial) and not _is_closed(trial)
         is_value = is_constant(link.right) and not _is_closed(trial)
         is_distant &= not (usage.is_rl and name.base in _VALUE_LETTERS and name.policy is not None)
         return (

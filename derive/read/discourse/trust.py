@@ -150,7 +150,7 @@ def _unsettled(trial: Trial, attempt: Attempt) -> Node | None:
     letters = set(attempt.reading.reader.findings.all("mentions"))
     unknown = {name.base for name in attempt.reading.reader.unexplained.values()}
     for relation in reversed(trial.claim.context.unsettled):
-        own = {part.text for part in relation.walk() if part.kind == "name"}
+        own = {letter(part) for part in relation.walk() if part.kind == "name"} - {"\\top"}
         subject = letter(relation.children[0]) if len(factors(relation.children[0])) == 1 else ""
         if subject in unknown or (own and own <= letters | {"\\sum", "E", "P", "\\mathbb{E}"}):
             return relation

@@ -18,7 +18,7 @@ KINDS = _table(
     negative=r"negative(?! (?:log|of|grad))|负[实整]?数|为负",
     nonnegative=r"non-?negative|非负|неотрицательн\w+",
     probability=r"(?:a|the) (?:success )?(?:probability|chance)(?! (?:dis|den|mass|mea|vec|fun))",
-    constant=r"constants?|scalars?|deterministic|常数|констант\w*",
+    constant=r"constants?|fixed numbers?|scalars?|deterministic|常数|констант\w*",
     random=r"random(?: variables?)?|r\.v\.?s?|noise|随机变量|случайн\w+ величин\w*|шум",
     event=r"events?|事件|событи\w+",
     distribution=r"distributions?|densit(?:y|ies)|mass functions?|p\.?[md]\.?fs?"
@@ -32,7 +32,7 @@ KINDS = _table(
     definite=r"positive[ -](?:semi-?)?definite|正定",
     diagonal=r"diagonal(?! of| entr| elem)|对角",
     unit=r"unit(?:[ -](?:length|norm))?(?! var| int)|单位向量",
-    stochastic=r"(?:row-)?stochastic(?: \w+)? matrix|transition matrix|转移矩阵",
+    stochastic=r"(?:row-)?stochastic(?: \w+)? matrix|transition matrix|转移矩阵|随机矩阵",
     logistic=r"logistic|sigmoid|сигмоид\w*",
     independent=r"independent(?:ly)?|独立|независим\w+",
     iid=r"i\.?i\.?d\.?|identically distributed|same distribution|copies|samples|draws|独立同分布",
@@ -46,8 +46,8 @@ KINDS = _table(
     special=r"normali[sz]ed|ortho\w+|(?:stationary|invariant)(?! (?:\w+ )?polic)|greedy|one-hot"
     r"|con(?:vex|cave)|monoton\w+|(?:in|de)creasing|sorted|idempotent|disjoint|exclusive"
     r"|partition(?! func)|periodic|linear|terminal|absorbing|uniform(?:ly)?|fair|uncorrelated"
-    r"|(?<!standard )(?:normal(?:ly)?|Gaussian)|binomial|geometric|正态|高斯"
-    r"|(?:same|common|equal) (?:means?|variances?)|with (?:means|variances)|服从|unbiased|standardi[sz]ed|bounded|Lipschitz|deterministic(?! func)|贪[心婪]|正交|互斥|平稳",
+    r"|(?<!standard )(?:normal(?:ly)?|Gaussian)|binomial|geometric|Bernoulli|Poisson|exponential|正态|高斯"
+    r"|(?:same|common|equal) (?:means?|variances?)|服从|unbiased|standardi[sz]ed|Lipschitz|deterministic(?! func)|贪[心婪]|正交|互斥|平稳",
 )
 # What the relation that follows is for.
 ROLES = _table(
@@ -56,7 +56,7 @@ ROLES = _table(
     r"|first-order cond\w+|subject to|s\.t\.|constrain\w*"
     r"|(?:min|max)imi[sz]ing (?:with|over|gives|yields)|(?:等于|为) ?[0零]|解得|приравн\w+",
     assume=r"if|iff|assum\w+|suppos\w+|such that|provided|requir\w+|when(?:ever)?|condition"
-    r"|called|said to be|we say|means that|want|impos\w+|假设|如果|若|当|если|предполож\w+",
+    r"|(?:where|at which)(?=\s*$)|called|said to be|we say|means that|want|impos\w+|假设|如果|若|当|если|предполож\w+",
     property=r"satisf\w+|obeys?|propert\w+|满足",
     define=r"defin\w+|let|writ(?:e|ten|ing)|denot\w+|put|set|where|call|introduc\w+|given by"
     r"|take|use|定义|其中|[记令设]|пусть|положим|обознач\w+|определ\w+|где",
@@ -68,11 +68,11 @@ ROLES = _table(
     binary_log=r"base[ -](?:2|two)|in bits",
 )
 MOMENTS = _table(
-    mean=r"mean|expectation|expected value|均值为?|期望为?", variance=r"variance|方差为?|дисперси\w"
+    E=r"means?|expectation|expected value|均值为?|期望为?", Var=r"variances?|方差为?|дисперси\w"
 )
 # Distributions with at most one parameter to look for.
 LAWS = re.compile(
-    r"standard (?:normal|Gaussian)|\b(?:Bernoulli|Poisson|exponential(?= r| dis))"
+    r"standard (?:normal|Gaussian)|\b(?:Bernoulli|Poisson|exponential)(?=[a-z ]* (?:parameter|rate|probabilit|mean)\w* \ue000)"
     r"|uniform(?=(?:ly)?(?: distributed| random variable)? (?:on|over|in) \ue000)"
 )
 # How a description starts after its symbol, and what sets a word apart from the next symbol.

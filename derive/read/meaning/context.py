@@ -59,6 +59,8 @@ class Context:
     depends: Mapping[str, tuple[Node, ...]] = field(default_factory=dict)
     independent: tuple[frozenset[str], ...] = ()
     facts: tuple[Node, ...] = ()
+    # The n of the latest `x ∈ ℝⁿ`.
+    dimension: Node = Node("word", "dim")
     # Relations that were neither confirmed nor assumed.
     unsettled: tuple[Node, ...] = ()
     # An equation has been set up, and the next ones may be steps in solving it.

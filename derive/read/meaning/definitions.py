@@ -118,7 +118,8 @@ def defined(reader: Reader, name: Name, clauses: list[Clause]) -> Value:
     holder = variables.holder_of(name)
     if name.args != first.args and THETA in map(letter, first.args):
         reader.findings.note("other weights")
-    if any(_is_vector(reader, node) for node in first.args):
+    is_sampled = any("family " + letter(part) in reader.bound for part in clauses[-1].body.walk())
+    if is_sampled or any(_is_vector(reader, node) for node in first.args):
         return _inlined(reader, name, clauses[-1])
     if _is_statistic(clauses[-1]):
         return _of_other_variables(reader, name, clauses[-1])
@@ -158,7 +159,7 @@ def _of_other_variables(reader: Reader, name: Name, clause: Clause) -> Value:
 
 
 def _inlined(reader: Reader, name: Name, clause: Clause) -> Value:
-    """A function of vectors, written out at its arguments."""
+    """A function of vectors, or of a sample that is being drawn, written out at its arguments."""
     patterns, nodes = ((*each.indices, *each.args) for each in (clause.name, name))
     if not _is_general(reader, clause):
         raise Unclear(f"the definition of {name.label} is not understood", name.node)

@@ -204,6 +204,9 @@ def _average(reader: Reader, draws: list[Draw], body: Node, given: list[Node]) -
                 bound |= _copies(reader, draw)
             else:
                 wrappers += _means(reader, draw, bound)
+    for node in given:
+        if node.kind == "name" and node.text.isupper() and node.text not in reader.bound:
+            reader.findings.note("random", node.text)
     with reader.binding(bound):
         if is_joint and not probability.mark_random(reader, whole) and not wrappers:
             _doubt_constant(reader, body)
@@ -239,7 +242,7 @@ def observation(reader: Reader, node: Node) -> Term | None:
     if name is not None and reader.findings.has("random", name.label.upper()):
         return Eq(probability.random_variable(reader, replace(name, base=name.base.upper())), value)
     if name is None or name.base != THETA:
-        reader.doubt("nothing says how this condition bears on the expectation", node)
+        raise Unclear("nothing says how this condition bears on the expectation", node)
     return None
 
 

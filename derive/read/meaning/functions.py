@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from derive.read.meaning import arrays, conditions, ellipsis, products
+from derive.read.meaning import arrays, conditions, ellipsis, products, variables
 from derive.read.meaning.arrays import Array, Value, each
+from derive.read.meaning.names import THETA
 from derive.read.meaning.stream import Stream
 from derive.read.meaning.trees import (
     EMPTY,
@@ -17,11 +18,23 @@ from derive.read.meaning.trees import (
     inside,
     is_capital,
     items,
+    name_node,
     scripts,
 )
 from derive.read.syntax import Node
 from derive.terms import Term, Variable, as_term
-from derive.terms.build import At, Gradient, clip, exp, function, indicator, larger, log, sigmoid
+from derive.terms.build import (
+    At,
+    Eq,
+    Gradient,
+    clip,
+    exp,
+    function,
+    indicator,
+    larger,
+    log,
+    sigmoid,
+)
 from derive.terms.term import FUNCTIONS
 
 if TYPE_CHECKING:
@@ -160,7 +173,8 @@ def _applied(reader: Reader, apply: Callable[[Term], Term], node: Node, stream: 
 
 
 def _indicator(reader: Reader, sub: Node, stream: Stream) -> Term | None:
-    if conditions.is_condition(sub):
+    is_event = sub.kind == "name" and reader.context.is_a(sub.text, "event")
+    if conditions.is_condition(sub) or is_event:
         return indicator(conditions.condition(reader, sub))
     group = stream.bracket(*_BRACKETS)
     if group is None or not conditions.is_condition(items(inside(group))[0]) or sub != EMPTY:
@@ -217,7 +231,30 @@ def _softmax(reader: Reader, nodes: list[Node]) -> Value:
     return each(lambda score: exp(score) / arrays.fold("sum", scores, exp), scores)
 
 
+def _diagonal(reader: Reader, nodes: list[Node]) -> Value:
+    array = products.vector(reader, nodes[0]) if len(nodes) == 1 else None
+    if not isinstance(array, Array):
+        raise Unclear("diag is taken of something that is not known to be a vector or a matrix")
+    domain, entry = array.domains[0], array.entry
+    if array.is_matrix:
+        return Array(domain, None, lambda i: entry(i, i))
+    return Array(domain, domain, lambda i, j: indicator(Eq(i, j)) * entry(i))
+
+
+def _stopped(reader: Reader, nodes: list[Node]) -> Value:
+    """A stopped gradient: the value at a copy of θ, which the whole side then sets equal to θ."""
+    if len(nodes) != 1:
+        raise Unclear("a stopped gradient takes one value")
+    theta = variables.parameter(reader, name_node(THETA))
+    if theta.params:
+        raise Unclear("a stopped gradient by a vector is not supported")
+    copy = reader.held.setdefault(theta, theta.fresh())
+    return each(lambda term: At(term, theta(), copy()), reader.read(nodes[0]))
+
+
 _SEVERAL: dict[str, Callable[[Reader, list[Node]], Value]] = {
+    "diag": _diagonal,
+    **dict.fromkeys(("sg", "stopgrad", "stop_grad", "detach"), _stopped),
     "softmax": _softmax,
     "max": _extreme("max"),
     "min": _extreme("min"),

@@ -14,6 +14,7 @@ from derive.read.meaning.trees import (
     bare,
     factors,
     has_dots,
+    inside,
     is_constant,
     letter,
     name_node,
@@ -54,10 +55,10 @@ def over_process(
     drawn = [n if n.base in shown or kind(n.node) != "?" else replace(n, base=TAU) for n in drawn]
     timed = [name for name in drawn if name.base == TAU or process.is_random(name)]
     keys = {name.key for name in drawn}
-    inside = [n for n in probability.mentioned(reader, whole) if process.is_random(n)]
-    if any(name.indices for name in timed) or (not drawn and any(name.indices for name in inside)):
+    randoms = [n for n in probability.mentioned(reader, whole) if process.is_random(n)]
+    if any(name.indices for name in timed) or (not drawn and any(name.indices for name in randoms)):
         reader.findings.note("timed")
-    if not reader.findings.has("timed") or len(timed) < len(drawn) or not (timed or inside):
+    if not reader.findings.has("timed") or len(timed) < len(drawn) or not (timed or randoms):
         return None
     is_listed = all(
         kind(node) in "sa" and len(reader.name(node).indices) == 1
@@ -65,7 +66,7 @@ def over_process(
         for node in draw.variables
     )
     direct = {name.key for name in probability.mentioned(reader, whole, depth=9)}
-    if drawn and is_listed and not given and _needs_no_more(reader, inside, keys, direct, timed):
+    if drawn and is_listed and not given and _needs_no_more(reader, randoms, keys, direct, timed):
         return None
     reader.findings.note("process")
     law = process.model.law(_policy(reader, draws))
@@ -76,7 +77,7 @@ def over_process(
         known = [c for c in _conditions(reader, given) if c is not None]
         first = _earliest(reader, timed)
         if not drawn and not given and reader.is_averaging:
-            first = _implied_start(reader, inside)
+            first = _implied_start(reader, randoms)
 
         def average(term: Term) -> Term:
             past = [] if given or first is None else _past(reader, first, term)
@@ -91,14 +92,14 @@ def _first_of_span(name: Name) -> Name:
 
 
 def _needs_no_more(
-    reader: Reader, inside: list[Name], keys: set[str], direct: set[str], timed: list[Name]
+    reader: Reader, randoms: list[Name], keys: set[str], direct: set[str], timed: list[Name]
 ) -> bool:
     """Whether all that is random in the body is either drawn by name or already known."""
-    if any(kind(name.node) not in "sa" or name.key not in direct for name in inside):
+    if any(kind(name.node) not in "sa" or name.key not in direct for name in randoms):
         return False
     drawn = (reader.process.counterpart(name.node) for name in timed)
     first = min(_order(outcome) for outcome in drawn if outcome is not None)
-    others = (reader.process.counterpart(name.node) for name in inside if name.key not in keys)
+    others = (reader.process.counterpart(name.node) for name in randoms if name.key not in keys)
     is_chained = all(kind(n.node) == "a" or not is_constant(n.indices[0]) for n in timed)
     return all(_order(other) < first for other in others if other is not None) and (
         is_chained or len(timed) == 1
@@ -143,11 +144,11 @@ def _earliest(reader: Reader, timed: list[Name]) -> Term | None:
     )
 
 
-def _implied_start(reader: Reader, inside: list[Name]) -> Term | None:
+def _implied_start(reader: Reader, randoms: list[Name]) -> Term | None:
     """An inner expectation may be silently conditioned on the outer one's state and action."""
     options = ("unconditional", "given the state", "given the state and action")
     answer = options.index(reader.choose("an inner expectation is", *options, local=True))
-    times = [time for name in inside if (time := reader.process.time(name)) is not None]
+    times = [time for name in randoms if (time := reader.process.time(name)) is not None]
     if not answer or not times:
         return None
     now, model = min(times, key=moment), reader.process.model
@@ -219,8 +220,8 @@ def one_step(
     reader: Reader, draws: list[Draw], body: Node, given: list[Node]
 ) -> tuple[list[Draw], list[Node]]:
     """Spell out what `E_π[r + γV(s') | s]` draws: the action, and then the next state."""
-    is_spelled = any(draw.law and "given" in (n.kind for n in draw.law.walk()) for draw in draws)
-    is_spelled &= not any(name.primes for name in probability.mentioned(reader, body))
+    laws = [inside(factors(draw.law)[-1]) for draw in draws if draw.law]
+    is_spelled = any(law.kind == "given" and kind(law.children[0]) in "sa" for law in laws)
     if is_spelled or any(draw.variables for draw in draws) or any(map(has_dots, given)):
         return draws, [node for node in given if kind(node) not in "sa"]
     law = next((draw.law for draw in draws if draw.law is not None), None)

@@ -112,7 +112,8 @@ def _outcome(reader: Reader, law: Node) -> Node:
 
 def _of_variables(reader: Reader, nodes: list[Node], given: list[Node], split: int | None) -> Term:
     """An entropy, or the information between the variables on the two sides of `split`."""
-    probability.mark_random(reader, Node("list", ",", (*nodes, *given)))
+    for node in (*nodes, *given):
+        probability.mark_random(reader, node)
     drawn = [reader.number(node) for node in (*nodes, *given)]
     if not all(term.op == "sym" and not term.args for term in drawn):
         raise Unclear("only single random variables may stand here")

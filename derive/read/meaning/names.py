@@ -37,6 +37,7 @@ STARS = frozenset({"*", "\\star", "\\ast"})
 # Subscripts that name the weights of a learned function.
 WEIGHTS = frozenset({THETA, "\\phi", "\\psi", "\\omega"})
 POLICY_OWNERS = frozenset("UVvQqAJdPTB") | {
+    "\\mathbb{P}",
     "\\mathcal{T}",
     "\\mathcal{B}",
     "\\mathcal{P}",

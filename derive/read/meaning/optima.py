@@ -32,7 +32,7 @@ def _optimum(side: Node) -> _Optimum | None:
     if head(first) == "arg" and rest:
         first, *rest = rest
     variable = scripts(first)[1]
-    variable = bare(variable.children[0]) if variable.text == "in" else variable
+    variable = bare(variable.children[0]) if variable.kind == "relation" else variable
     if head(first) not in _SENSES or not rest or not is_reference(variable):
         return None
     return _Optimum(_SENSES[head(first)], is_location, variable, product(rest))

@@ -157,6 +157,8 @@ def _is_event(reader: Reader, name: Name, arg: Node) -> bool:
 def _table(reader: Reader, name: Name, outcomes: int) -> Value:
     """A distribution that the step uses in one shape only, which is simply any table."""
     name = replace(name, base="p") if name.base in MAIN else name
+    if name.policy is not None:
+        reader.doubt(f"nothing says how {name.label} depends on the policy", name.node)
     for at, arg in enumerate(name.args[:outcomes], len(name.indices)):
         sort = variables.letter_set(reader, letter(arg) or "x")
         reader.findings.offer((variables.holder_of(name), at), sort, GUESSED)

@@ -322,6 +322,10 @@ class Process:
             state = self.reader.name(name.args[0])
             times = [*name.tags, *(index.text for index in (*name.indices, *state.indices))]
             is_first = times[:1] == [str(model.start)] or times[:1] == ["0"]
+            if name.policy is not None and (time := self.time(name)) is not None:  # d_h^π(s)
+                self.findings.note("process")
+                here = Eq(model.state(time), *self._args(name))
+                return E(here, law=model.law(model.policy(name.policy)))
             if name.policy is not None and all(kind(index) == "s" for index in name.indices):
                 return model.occupancy(
                     model.policy(name.policy), self._args(name)[0], self._origin(name)

@@ -241,7 +241,7 @@ def power(reader: Reader, base: Value, sup: Node) -> Value:
     if (
         sup.text == "T"
         and not reader.findings.has("integer", "T")
-        and "T" not in reader.usage.counts
+        and "T" not in {*reader.usage.counts, *reader.context.ranges}
     ):
         reader.doubt("T may be a power or a transpose", sup)
     if base == as_term(-1):

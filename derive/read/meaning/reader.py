@@ -64,6 +64,8 @@ class Reader:
         # Every node of the step, and of its right side.
         self.claimed: list[Node] = []
         self.concluded: list[Node] = []
+        # The copies of weights that a stopped gradient holds still.
+        self.held: dict[Symbol, Symbol] = {}
         self._made: dict[object, Any] = {}
         self._making: set[object] = set()
         self._nodes = 0

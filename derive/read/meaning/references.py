@@ -112,9 +112,9 @@ def _bound(reader: Reader, name: Name) -> Value | None:
 
 
 def _is_derivative(reader: Reader, name: Name) -> bool:
-    if len(name.args) != 1 or name.base in (PI, "p", "P", "q", "V", "Q", "r", "R"):
-        return False
     plain = replace(name, primes=0)
+    if len(name.args) != 1 or (reader.usage.is_rl and name.base in (PI, *"pPqVQrR")):
+        return False
     return plain.label in reader.context.definitions or name.base in FUNCTION_LETTERS | set("uvyJL")
 
 

@@ -9,10 +9,11 @@ from derive.read.meaning import antiderivatives, arrays, conditions, optima
 from derive.read.meaning.context import Context
 from derive.read.meaning.findings import Findings
 from derive.read.meaning.reader import Reader
-from derive.read.meaning.trees import NotAClaim, Unclear
+from derive.read.meaning.trees import NotAClaim, Unclear, letter
 from derive.read.meaning.usage import Usage
 from derive.read.syntax import Node
 from derive.terms import Definition, Step, Term, Variable, unfold
+from derive.terms.build import At
 from derive.terms.domains import is_finite
 from derive.terms.term import BINDERS
 
@@ -88,13 +89,27 @@ def _step(reader: Reader, claim: Claim) -> Step:
     if claim.relation == "!=" and any(isinstance(side, arrays.Array) for side in sides):
         raise Unclear("≠ between vectors or matrices is not checked")
     left, right = arrays.components(*sides)
-    has_count = any(
-        s.name.upper() in "NMK" and s.domain.op == "range" for s in left.free | right.free
-    )
-    if has_count and reader.findings.all("unsized"):
-        reader.doubt("a sum has no limits, so nothing says how many terms it has")
+    for weights, copy in reader.held.items():
+        left, right = (At(side, copy(), weights()) for side in (left, right))
+    if (count := _loose_count(reader, left, right)) is not None:
+        reader.doubt(f"{count} may count the terms of a sum that has no limits")
     facts = [*_assumed(reader, left, right), *_proper_ranges(left, right)]
     return Step(left, claim.relation, right, tuple(dict.fromkeys(facts)), claim.exact)
+
+
+def _loose_count(reader: Reader, *sides: Term) -> str | None:
+    """A letter such as n that may be the size of one of the step's sets, though nothing links them."""
+    parts = [part for side in sides for part in side.walk()]
+    domains = [part.args[1] for part in parts if part.op in BINDERS]
+    limits = {symbol.name for domain in domains for symbol in domain.free}
+    indices = {s.name for part in parts if part.op == "sym" for arg in part.args for s in arg.free}
+    free = (symbol for side in sides for symbol in side.free)
+    counts = {s.name for s in free if s.name in (*"nNmMkK",) and s.domain.op == "range"}
+    if not reader.findings.all("unsized"):
+        is_unsized = "dim" in limits or any(domain.op == "set" for domain in domains)
+        powers = {s.name for part in parts if part.op == "pow" for s in part.args[1].free}
+        counts = counts - limits - indices - powers if is_unsized else set()
+    return min(counts, default=None)
 
 
 def _assumed(reader: Reader, left: Term, right: Term) -> Iterator[Term]:
@@ -103,9 +118,11 @@ def _assumed(reader: Reader, left: Term, right: Term) -> Iterator[Term]:
     letters = set(reader.findings.all("mentions"))
     for node in reader.context.facts:
         own = {
-            part.text for part in node.walk() if part.kind == "name" and "\\mathbb" not in part.text
+            letter(part)
+            for part in node.walk()
+            if part.kind == "name" and "\\mathbb" not in part.text
         }
-        if len(own - letters - {"\\sum", "E", "P"}) > (1 if "\\sum" in own else 0):
+        if len(own - letters - {"\\sum", "\\top", "T", "E", "P"}) > (1 if "\\sum" in own else 0):
             continue
         if reader.choose(ASSUMED, "not used", "used", local=True, informed="used") == "not used":
             return

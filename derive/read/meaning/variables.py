@@ -41,7 +41,6 @@ STANDARD_RANGES = {
     "p": PROBABILITY,
 }
 RL_RANGES = {"\\gamma": PROBABILITY, "\\lambda": PROBABILITY, "\\beta": POSITIVE}
-_DIMENSION = Node("number", "1"), Node("word", "dim")
 _MATRICES = ("matrix", "symmetric", "stochastic", "definite", "diagonal")
 _KIND_RANGES = {"positive": POSITIVE, "nonnegative": NONNEGATIVE, "probability": PROBABILITY}
 _KIND_RANGES |= {"negative": interval(-INFINITY, 0)}
@@ -122,7 +121,7 @@ def variable(reader: Reader, name: Name) -> Term:
         is_plain_number = domain is None and standard is None
         is_understood = (
             is_integer
-            and name.base in (*"ijkt", "dim")
+            and name.base in (*"ijkt", reader.context.dimension.text)
             or (not is_plain_number and name.base in RL_RANGES)
         )
         is_understood |= reader.usage.is_rl and symbol.domain.op == "set"
@@ -142,8 +141,9 @@ def _mentions(sort: Sort, name: Name) -> bool:
 
 def dimension(reader: Reader) -> Term:
     """Vectors and matrices share one dimension, which a sum over their entries may name."""
-    reader.findings.offer(("dimension", 0), _DIMENSION, GUESSED)
-    return domain_of(reader, reader.findings.sort(("dimension", 0)) or _DIMENSION)
+    stated = Node("number", "1"), reader.context.dimension
+    reader.findings.offer(("dimension", 0), stated, GUESSED)
+    return domain_of(reader, reader.findings.sort(("dimension", 0)) or stated)
 
 
 def is_array(reader: Reader, name: Name) -> bool:
