@@ -168,6 +168,7 @@ class Evidence:
             self.work += INSTANCE_WORK
         finally:
             self.work += evaluator.work + 10
+            evaluator.release()
 
     def _holds(self, instance: Instance, left: arb, right: arb) -> bool:
         step, order = self.step, order_of(left, right)

@@ -60,6 +60,12 @@ class Evaluator:
             raise TooMuchWork
         return result
 
+    def release(self) -> None:
+        """End its use. What it remembers refers back to it, and would wait for the collector."""
+        self._memo.clear()
+        self._tables.clear()
+        del self._constants
+
     def charge(self, work: int) -> None:
         self.work += work
         if self.work > self.budget:

@@ -59,7 +59,7 @@ class Network:
     ) -> None:
         self.evaluator, self.law, self.fineness, self._switches = evaluator, law, fineness, switches
         self.depth: int = 0 if scope.world is None else scope.world.depth + 1
-        self.scope = Scope(scope.bound, self)
+        self._bound = scope.bound
         # The probability that the tables miss or exceed.
         self.lost: Value = 0
         self._outcomes: dict[tuple[Random, tuple[int, ...]], Tensor] = {}
@@ -68,6 +68,10 @@ class Network:
         self._densities: dict[Random, list[Term]] = {}
         self._ranks: dict[int, int] = {}
         self._joints: dict[frozenset[int], Value] = {frozenset(): 1}
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(self._bound, self)
 
     def outcome(self, random: Random, index: tuple[int, ...]) -> Tensor:
         if (random, index) not in self._outcomes:
