@@ -2,6 +2,7 @@
 
 import itertools
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -15,10 +16,11 @@ from derive.evaluate.facts import Solver
 from derive.evaluate.instance import DARING, Instance
 from derive.evaluate.numbers import BALLS, digits, show
 from derive.evaluate.resolution import JUMPS, could_hide, loses_a_term
+from derive.evaluate.scope import TOP, Scope
 from derive.evaluate.sides import INACCURATE, is_rounding, order_of, pairs, printed_decimal
 from derive.evaluate.tensor import Value
 from derive.results import Counterexample
-from derive.terms import Definition, Random, Step, Term, lower, parts
+from derive.terms import Definition, Random, Step, Term, Variable, lower, parts
 from derive.terms.domains import is_infinite
 from derive.terms.term import AVERAGES
 
@@ -152,13 +154,14 @@ class Evidence:
         try:
             if not self._solver.meet(instance, self.step.facts):
                 raise Undefined("no instance was found that meets the assumptions")
-            left, right = self.step.left, self.step.right
-            sides = _value(evaluator, left, right), _value(evaluator, right, left)
-            self.closed = not instance.entries and not instance.sets
-            for left, right in pairs(*sides):
-                if not self._holds(instance, left, right):
-                    self.failure = instance, left, right
-                    return
+            for scope in self._scopes(instance):
+                left, right = self.step.left, self.step.right
+                sides = _value(evaluator, left, right, scope), _value(evaluator, right, left, scope)
+                self.closed = not instance.entries and not instance.sets
+                for left, right in pairs(*sides):
+                    if not self._holds(instance, left, right):
+                        self.failure = instance, left, right
+                        return
             self.agreed += 1
         except Undefined as obstacle:
             self.obstacles[str(obstacle)] += 1
@@ -169,6 +172,22 @@ class Evidence:
         finally:
             self.work += evaluator.work + 10
             evaluator.release()
+
+    def _scopes(self, instance: Instance) -> Iterator[Scope]:
+        """The instance as drawn. If failures may be rare, then also at its other states or actions.
+
+        These are nearly free, because a value function is computed for all of them at once.
+        """
+        yield TOP
+        symbols = [symbol for symbol, _ in instance.entries]
+        is_tied = self.step.facts or any(symbol.domain.free for symbol in symbols)
+        if self._is_piecewise and self.agreed >= 2 and not is_tied:
+            free = [s for s in symbols if isinstance(s, Variable) and s.domain.op == "set"]
+            choices = itertools.product(*(instance.sets[symbol.domain] for symbol in free))
+            for members in itertools.islice(choices, 6 if free else 0):
+                bound = dict(zip(free, members, strict=True))
+                instance.entries.update({(symbol, ()): x for symbol, x in bound.items()})
+                yield Scope(bound)
 
     def _holds(self, instance: Instance, left: arb, right: arb) -> bool:
         step, order = self.step, order_of(left, right)
@@ -205,10 +224,10 @@ class Evidence:
             self._closest = room, instance
 
 
-def _value(evaluator: Evaluator, side: Term, other: Term) -> Value:
+def _value(evaluator: Evaluator, side: Term, other: Term, scope: Scope) -> Value:
     """A divergent series has a value only where the step says that it is infinite."""
     try:
-        return evaluator.value(side)
+        return evaluator.value(side, scope)
     except Diverges as series:
         is_bare = side.op == "sum" and all(part.op != "sum" for part in parts(side)[1:])
         if series.sign and is_bare and is_infinite(other):
