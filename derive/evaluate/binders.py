@@ -14,7 +14,7 @@ from derive.evaluate.errors import TooMuchWork, Undefined
 from derive.evaluate.numbers import NAN, bounded
 from derive.evaluate.scope import Scope
 from derive.evaluate.series import Series
-from derive.evaluate.switches import along, bound_switches
+from derive.evaluate.switches import along, bound_switches, refuse_moving_jumps
 from derive.evaluate.tensor import Row, Tensor, Value, elementwise, key, reduce, select, spread
 from derive.terms import Term, parts
 from derive.terms.domains import INFINITY, is_finite, is_infinite
@@ -47,6 +47,7 @@ def total(
 
     if domain.op == "interval":
         low, high = (evaluator.value(end, scope) for end in domain.args)
+        refuse_moving_jumps(term, {variable.data})
         gaps = [along(evaluator, term, scope, switch) for switch in bound_switches(term)]
         return quadrature.integral(evaluator, weighted, low, high, gaps)
     if domain.op != "range":

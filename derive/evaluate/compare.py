@@ -4,7 +4,6 @@ import itertools
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from fractions import Fraction
 from functools import cached_property
 
 from flint import arb
@@ -15,26 +14,20 @@ from derive.evaluate.evaluator import Evaluator
 from derive.evaluate.facts import Solver
 from derive.evaluate.instance import DARING, Instance
 from derive.evaluate.numbers import BALLS, digits, show
-from derive.evaluate.resolution import JUMPS, could_hide, loses_a_term
+from derive.evaluate.resolution import could_hide, loses_a_term
 from derive.evaluate.scope import TOP, Scope
 from derive.evaluate.sides import INACCURATE, is_rounding, order_of, pairs, printed_decimal
 from derive.evaluate.tensor import Value
+from derive.evaluate.traits import Traits
 from derive.results import Counterexample
-from derive.terms import Definition, Random, Step, Term, Variable, lower, parts
+from derive.terms import Step, Symbol, Term, Variable, parts
 from derive.terms.domains import is_infinite
-from derive.terms.term import AVERAGES
 
 # Work is counted in the evaluator's units, each a few microseconds.
 INSTANCE_WORK = 80_000
 STEP_WORK = 12_000
 MAX_ATTEMPTS = 600
 SEVERAL = 4
-_CHOICES = ("argmax", "argmin")
-_PIECEWISE = frozenset(
-    {*_CHOICES, "max", "min", "clip", "cases", "indicator"}
-    | {"abs", "sign", "floor", "ceiling", "sqrt", "asin", "acos", "atan"}
-)
-_ANALYTIC = frozenset({"sum", "integral", "limit", "diff", *AVERAGES})
 _BLURRED = "the sides could differ by less than can be computed"
 
 
@@ -61,6 +54,15 @@ class Evidence:
     _closest: tuple[arb, Instance] | None = None
     work: int = 0
 
+    @cached_property
+    def traits(self) -> Traits:
+        return Traits(self.step)
+
+    @property
+    def enough(self) -> int:
+        """How many instances must agree. A wrong formula often picks the right action."""
+        return 24 if self.step.relation == "=" and self.traits.has_choice else SEVERAL - 1
+
     @property
     def counterexample(self) -> Counterexample | None:
         if self.failure is None:
@@ -74,10 +76,10 @@ class Evidence:
 
     def run(self, wanted: int | None = None) -> "Evidence":
         """Try instances until `wanted` agree or, without it, until the step's work is used up."""
-        most = wanted or (300 if self._is_piecewise else 24)
+        most = wanted or (300 if self.traits.is_piecewise else 24)
         while self.agreed < most and self._attempts < self.patience:
-            allowance = STEP_WORK * (6 if self._is_piecewise else 1)
-            spent = allowance if self.agreed >= SEVERAL else 2 * INSTANCE_WORK
+            allowance = STEP_WORK * (6 if self.traits.is_piecewise else 1)
+            spent = allowance if self.agreed > self.enough else 2 * INSTANCE_WORK
             if self.failure or self.closed or self.work > spent or self._is_hopeless():
                 break
             self._attempt(self._next_instance())
@@ -90,7 +92,7 @@ class Evidence:
     def cross_check(self) -> None:
         """A few more cheap instances for a proved step, if its sides could differ only rarely."""
         last = self._attempts + 16
-        while self._is_piecewise and self._attempts < last and self.work < STEP_WORK // 10:
+        while self.traits.is_piecewise and self._attempts < last and self.work < STEP_WORK // 10:
             if self.failure or self.closed:
                 break
             self._attempt(self._next_instance())
@@ -104,52 +106,22 @@ class Evidence:
             again._attempt(Instance(~(self.seed * MAX_ATTEMPTS + count), count // 15))
         return again.failure
 
-    @cached_property
-    def _parts(self) -> list[Term]:
-        sides = self.step.left, self.step.right
-        hidden = sorted(s for side in sides for s in side.free)
-        densities = [s.density for s in hidden if isinstance(s, Random)]
-        found = [part for side in sides for part in parts(side)]
-        return found + [part for density in densities for part in density.walk()]
-
-    @cached_property
-    def _is_piecewise(self) -> bool:
-        """A smooth identity that fails does so almost everywhere. These may fail only rarely."""
-        return self.step.relation not in ("=", "~") or any(map(_is_switch, self._parts))
-
-    @cached_property
-    def _landmarks(self) -> list[Fraction] | None:
-        """The step's own numbers, with points between and beyond them."""
-        # A quadrature can step over a narrow peak, so integrals get moderate values only.
-        domains = (p.data.domain if p.op == "sym" and p.data.randoms else p for p in self._parts)
-        if any(domain.op == "interval" for domain in domains):
-            return None
-        numbers = {lower(part).data for part in self._parts if part.op in ("num", "decimal")}
-        numbers |= {1 / x for x in (*numbers, Fraction(2)) if x}
-        own = sorted(numbers)[:20] if self._is_piecewise else []
-        between = [(low + high) / 2 for low, high in itertools.pairwise(own)]
-        beyond = [x * factor for x in own for factor in (Fraction(9, 10), Fraction(11, 10), 3)]
-        return [sign * x for x in (*own, *between, *between, *beyond) for sign in (1, -1)]
-
-    @cached_property
-    def _budget(self) -> int:
-        """If nothing can vary, the one instance may use the work of several."""
-        free = self.step.left.free | self.step.right.free
-        return INSTANCE_WORK * (3 if all(isinstance(s, Random | Definition) for s in free) else 1)
-
     def _next_instance(self) -> Instance:
         seed = self.seed * MAX_ATTEMPTS + self._attempts
         # Instances that miss the assumptions should not use up the small levels.
         level = self.agreed + sum(self.obstacles.values()) // 3
         if self._closest and level >= DARING and self._attempts % 2:
             return self._closest[1].neighbour(seed)
-        if self._is_piecewise:  # Where instances are costly there are few, so bold ones come soon.
+        # Where instances are costly there are few, so bold ones come soon.
+        if self.traits.is_piecewise:
             level = max(level, min(self.work // 2000, DARING - 1))
         is_costly = self.work > STEP_WORK // 4 * self._attempts
-        return Instance(seed, level, None, self._landmarks, is_lean=is_costly)
+        return Instance(seed, level, None, self.traits.landmarks, is_lean=is_costly)
 
     def _attempt(self, instance: Instance) -> None:
-        evaluator = Evaluator(instance, budget=self._budget)
+        # If nothing can vary, the one instance may use the work of several.
+        budget = INSTANCE_WORK * (3 if self.traits.is_constant else 1)
+        evaluator = Evaluator(instance, budget=budget)
         self._attempts += 1
         try:
             if not self._solver.meet(instance, self.step.facts):
@@ -181,11 +153,11 @@ class Evidence:
         yield TOP
         symbols = [symbol for symbol, _ in instance.entries]
         is_tied = self.step.facts or any(symbol.domain.free for symbol in symbols)
-        if self._is_piecewise and self.agreed >= 2 and not is_tied:
+        if self.traits.is_piecewise and self.agreed >= 2 and not is_tied:
             free = [s for s in symbols if isinstance(s, Variable) and s.domain.op == "set"]
             choices = itertools.product(*(instance.sets[symbol.domain] for symbol in free))
             for members in itertools.islice(choices, 6 if free else 0):
-                bound = dict(zip(free, members, strict=True))
+                bound: dict[Symbol, Value] = dict(zip(free, members, strict=True))
                 instance.entries.update({(symbol, ()): x for symbol, x in bound.items()})
                 yield Scope(bound)
 
@@ -204,12 +176,11 @@ class Evidence:
         error = 0 if order else (left - right).rad() / (1 + abs(left))
         if holds:
             self._note(instance, order, abs(left - right))
-            is_arithmetic = self.closed and not any(p.op in _ANALYTIC for p in self._parts)
+            is_arithmetic = self.closed and self.traits.is_arithmetic
             if is_arithmetic and error > 0 and loses_a_term(step, instance):
                 self.doubt = _BLURRED
             return True
-        has_jump = any(map(_is_real_jump, self._parts))
-        if (error > 0 or has_jump) and could_hide(step, instance, error):
+        if (error > 0 or self.traits.has_real_jump) and could_hide(step, instance, error):
             # With ordinary numbers a tie is suspicious, though it refutes nothing.
             if not order and instance.is_ordinary:
                 self.doubt = _BLURRED
@@ -237,27 +208,3 @@ def _value(evaluator: Evaluator, side: Term, other: Term, scope: Scope) -> Value
 
 def compare(step: Step, seed: int = 0) -> Evidence:
     return Evidence(step, seed).run()
-
-
-def _is_switch(part: Term) -> bool:
-    """Whether the term takes one of several forms, of which some may be rare."""
-    if (part.data if part.op == "fn" else part.op) not in _PIECEWISE:
-        return False
-    if part.op == "max" and part.args[1].op == "maps":
-        return False  # The search over policies that defines an optimal value.
-    deciding = part.args[:-1:2] if part.op == "cases" else part.args
-    symbols = [s for arg in deciding for s in arg.free if not isinstance(s, Definition)]
-    # Every instance goes through all the outcomes of a random variable with listed values.
-    is_random = any(arg.randoms for arg in deciding)
-    return not all(s.domain.op == "values" or (is_random and _is_label(s.domain)) for s in symbols)
-
-
-def _is_real_jump(part: Term) -> bool:
-    """Labels and integers are compared exactly."""
-    if part.data not in JUMPS and part.op not in _CHOICES:
-        return False
-    return not all(x.op == "sym" and _is_label(x.data.domain) for x in part.args)
-
-
-def _is_label(domain: Term) -> bool:
-    return (domain.args[0] if domain.op == "set" else domain).op == "range"

@@ -16,7 +16,7 @@ from derive.evaluate import binders, quadrature
 from derive.evaluate.errors import Undefined
 from derive.evaluate.numbers import as_integer, widen
 from derive.evaluate.scope import Scope
-from derive.evaluate.switches import Gap, Switch, switches
+from derive.evaluate.switches import Gap, Switch, refuse_moving_jumps, switches
 from derive.evaluate.tensor import Tensor, Value, elements, reduce, spread
 from derive.terms import Definition, Law, Random, Symbol, Term, lower
 from derive.terms.domains import is_finite, is_unbounded
@@ -221,12 +221,14 @@ def expect(evaluator: Evaluator, term: Term, scope: Scope) -> Value:
 
 def _expect(evaluator: Evaluator, term: Term, scope: Scope) -> Value:
     hidden = evaluator.remember(("law of", term), frozenset(), scope, lambda: term.hidden)
-    if all(is_finite(symbol.domain) for symbol in term.free if isinstance(symbol, Random)):
+    randoms = [symbol for symbol in term.free if isinstance(symbol, Random)]
+    if all(is_finite(random.domain) for random in randoms):
         build = functools.partial(
             Network, evaluator, term.data, Scope(scope.only(hidden), scope.world)
         )
         what = "network", term.data, None if scope.world is None else scope.world.depth
         return _mean(evaluator.remember(what, hidden, scope, build), term, scope)
+    refuse_moving_jumps(term, {s for s in randoms if s.domain.op == "interval"})
     each, found = evaluator.numbers.each, [s for part in term.args for s in switches(part)]
     means = (_mean(Network(evaluator, term.data, scope, n, found), term, scope) for n in _FINENESS)
     coarse = next(means)

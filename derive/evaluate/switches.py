@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from flint import arb
 
+from derive.evaluate.errors import Undefined
 from derive.evaluate.numbers import Arithmetic
 from derive.evaluate.scope import Scope
 from derive.evaluate.tensor import Value, elements
-from derive.terms import Definition, Symbol, Term, lower, unfold
+from derive.terms import Definition, Symbol, Term, lower, parts, unfold
 from derive.terms.build import PI, function
 from derive.terms.term import AVERAGES, BINDERS
 
@@ -70,6 +71,14 @@ def bound_switches(binder: Term) -> list[Switch]:
     """The switches of a binder's body that move with its variable."""
     found = (switch for part in binder.args[2:] for switch in switches(part))
     return [switch for switch in found if binder.args[0].data in switch.gap.free]
+
+
+def refuse_moving_jumps(term: Term, continuous: Set[Symbol]) -> None:
+    """No grid for these variables can be cut at a condition that moves with an inner index."""
+    for inner in (part for part in parts(term)[1:] if part.op in ("sum", "prod")):
+        conditions = (part for part in inner.args[2].walk() if part.op == "rel")
+        if any(inner.args[0].data in c.free and c.free & continuous for c in conditions):
+            raise Undefined("a condition inside an integral moves with the index of a sum")
 
 
 def along(evaluator: Evaluator, binder: Term, scope: Scope, switch: Switch) -> Gap:

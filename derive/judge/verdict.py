@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from derive.evaluate import Evidence
-from derive.evaluate.compare import SEVERAL
 from derive.prove import prove
 from derive.results import InternalError, Result
 from derive.terms import Step
@@ -47,7 +46,7 @@ def weigh(evidence: Evidence, written: str, lemmas: Sequence[Step] = ()) -> Resu
     if evidence.closed and evidence.agreed:
         how = "to its printed digits" if evidence.rounded else "in high-precision arithmetic"
         return Result("tested", written, f"it holds {how}", step)
-    if evidence.agreed >= SEVERAL - 1:
+    if evidence.agreed >= evidence.enough:
         return Result("tested", written, f"it held in all {evidence.agreed} instances", step)
     causes = evidence.obstacles.most_common(1) or [("too few instances could be computed", 0)]
     return Result("open", written, causes[0][0], step)

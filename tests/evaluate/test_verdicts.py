@@ -84,6 +84,7 @@ BEYOND_THE_NUMBERS = [
     r"\lim_{x\to\infty} \sin(\pi x) = 0",
     r"\lim_{x\to\infty} \frac{x}{x + 10^{40}} = 1",
     r"\lim_{x\to\infty} \frac{(\ln x)^{100}}{x} = 0",
+    r"\int_0^1 \sum_{k=1}^{3} \mathbb{1}[|x - k/7| < 0.0001] dx = 0.0006",
     r"\int_0^{10^{60}} e^{-x} dx = 1",
     (NORMAL, r"P(X < 20) < 1"),
     (r"Let $X \sim \mathrm{Poisson}(2)$.", r"P(X = 600) > 0"),
