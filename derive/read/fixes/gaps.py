@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import combinations, product, takewhile
@@ -19,7 +20,7 @@ from derive.evaluate.scope import TOP
 from derive.read.fixes import pieces
 from derive.read.fixes.bench import Bench
 from derive.read.fixes.monomials import Monomial, multiplied
-from derive.read.fixes.pieces import Edit, Expression, number, signed
+from derive.read.fixes.pieces import Edit, Expression, negated, number, signed
 from derive.read.fixes.vocabulary import Vocabulary
 from derive.read.meaning.trees import factors
 from derive.read.syntax import Node
@@ -28,7 +29,7 @@ from derive.terms import Term, Variable, as_term
 # The hole is read as a number that nobody writes, so it takes no part in what the letters mean.
 _MARK = 7_919_104_729
 _HOLE = Variable("hole")
-_CONSTANT, _MULTIPLE, _FACTOR, _TERM = 2.05, 2.35, 2.5, 3.4
+_FIGURE, _CONSTANT, _MULTIPLE, _FACTOR, _TERM = 1.5, 2.05, 2.35, 2.5, 3.4
 _MAX_MATCHES = 3
 # In nodes. Nobody forgets a longer factor, and the ratio of the two sides mends any step.
 _MAX_FACTOR_SIZE = 20
@@ -50,26 +51,23 @@ class Gaps:
             if expression.role == "index":
                 continue
             solve = partial(self._solve, root, side, expression.role == "exponent")
-            for at in range(len(expression.terms)):
-                if expression.role != "part" or len(expression.terms) > 1:
-                    yield self._scaling(solve, expression, at)
-            if expression.node is root and root.kind == "sum":
-                whole = Expression(root, "value", expression.bound, is_one_term=True)
-                yield self._scaling(solve, whole, 0)
-            is_worthless = (
-                expression.node is root and self._bench.is_zero(side) and root != number(0)
-            )
-            if (expression.node is root or len(expression.terms) > 1) and not is_worthless:
+            is_root, count = expression.node is root, len(expression.terms)
+            scaled = [(expression, at) for at in range(count)]
+            if is_root and count > 1:
+                scaled.append((replace(expression, is_one_term=True), 0))
+            for whole, at in scaled if expression.role != "part" or count > 1 else ():
+                cost = _CONSTANT if _has_coefficient(pieces.units(whole.terms[at])) else _MULTIPLE
+                cost = _FIGURE if is_root and _is_figure(root) else cost
+                yield Probe(cost, partial(self._factor, solve, whole, at, cost))
+            is_worthless = is_root and self._bench.is_zero(side) and root != number(0)
+            if (is_root or count > 1) and not is_worthless:
                 yield Probe(_TERM, partial(self._term, solve, expression))
-
-    def _scaling(self, solve: Callable[..., list[float]], expression: Expression, at: int) -> Probe:
-        cost = _CONSTANT if _has_coefficient(pieces.units(expression.terms[at])) else _MULTIPLE
-        return Probe(cost, partial(self._factor, solve, expression, at, cost))
 
     def _factor(
         self, solve: Callable[..., list[float]], expression: Expression, at: int, cost: float
     ) -> Iterator[Edit]:
-        row = pieces.units(expression.terms[at])
+        term = expression.terms[at]
+        row = pieces.units(term)
         if row == [number(0)]:
             return
         holed = expression.with_units(0, at, [number(_MARK), Node("operator", "*"), *row])
@@ -78,14 +76,12 @@ class Gaps:
             largest = _MAX_FACTOR_SIZE if is_plain else 2
             if any(pieces.size(factor) > largest for factor, _ in found.powers):
                 continue
-            term = expression.terms[at]
+            if found.powers:
+                own = _FACTOR + found.cost
+            else:  # A figure that was worked out wrongly may be off by any factor.
+                own = cost if _is_figure(expression.node) else cost + found.cost
             new = signed(term.text, multiplied(row, found))
-            # A figure that was worked out wrongly may be off by any factor.
-            is_figure = expression.node.kind == "number" and not found.powers
-            own = cost if is_figure else found.cost + (_FACTOR if found.powers else cost)
-            yield expression.with_term(
-                own, at, pieces.negated(new) if found.coefficient < 0 else new
-            )
+            yield expression.with_term(own, at, negated(new) if found.coefficient < 0 else new)
 
     def _term(self, solve: Callable[..., list[float]], expression: Expression) -> Iterator[Edit]:
         own = expression.terms
@@ -177,6 +173,11 @@ def rounded(side: Node, value: arb) -> Node | None:
     first = -math.floor(math.log10(size) + 1e-9) if size > 1e-30 else 0
     written = f"{size:.{max(first, len(digits.text.partition('.')[2]))}f}"
     return pieces.total([signed("-" if value < 0 else "+", Node("number", written))])
+
+
+def _is_figure(node: Node) -> bool:
+    """A number, or a fraction of two."""
+    return all(part.kind in ("number", "fraction", "signed") for part in node.walk())
 
 
 def _is_moderate(value: float) -> bool:

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from derive.read.fixes import pieces
 from derive.read.fixes.vocabulary import occurrences
-from derive.read.meaning.trees import head, is_constant, mentions
+from derive.read.meaning.trees import head, inside, is_constant, mentions
 from derive.read.syntax import Node
 
 
@@ -23,8 +23,15 @@ def is_hollow(old: Node, new: Node, other: Node, is_zero: bool) -> bool:
         if is_flattened or is_exchange or is_lost or not known.issuperset(names):
             return True
     is_copied = other.kind == "product" and _holds(new, other) and not _holds(old, other)
+    is_copied |= _without_spare_brackets(new) == _without_spare_brackets(other)
     is_reordered = _is_reordering(new, other) and not _is_reordering(old, other)
     return is_copied or is_reordered or _repetitions(new) > _repetitions(old)
+
+
+def _without_spare_brackets(node: Node) -> Node:
+    if head(content := inside(node)):
+        return content
+    return Node(node.kind, node.text, tuple(map(_without_spare_brackets, node.children)))
 
 
 def _is_reordering(side: Node, other: Node) -> bool:

@@ -103,7 +103,7 @@ def _unit(
     if unit.kind == "number" and unit.text.isdigit() and 0 < (value := int(unit.text)) < 100:
         yield from ((2.4, number(near)) for near in (value * 2, value // 2) if near)
     if unit.kind in ("number", "name") and not is_operator(unit):
-        yield from ((3.2, raised(unit, count)) for count in vocabulary.counts)
+        yield from ((3.2, raised(unit, power)) for power in vocabulary.exponents)
     if name in vocabulary.arrays and not function and (exponent == EMPTY or is_transpose(exponent)):
         yield 2.0, raised(unit, name_node("\\top") if exponent == EMPTY else EMPTY)
     if is_operator(unit) or unit.kind == "number":

@@ -50,7 +50,8 @@ def _siblings(written: Node, place: Place, vocabulary: Vocabulary) -> Iterator[t
         if one == other:
             yield 1.7 if place == "binder" else 0.8, meant
         elif {one, other} <= _COUNTING or _stem(one) == _stem(other):
-            yield 2.9 if place == "binder" else 1.9, meant
+            is_size = place == "plain" and "binder" in places - vocabulary.places[written]
+            yield 2.9 if place == "binder" else 2.6 if is_size else 1.9, meant
         elif place in places and place != "binder" and not {one, other} & _COUNTING:
             if place != "script":
                 yield 2.8 if _is_alike(one, other) else 3.8, meant
@@ -148,9 +149,12 @@ def _throughout(expression: Expression, vocabulary: Vocabulary) -> Iterator[Edit
     for one, other in combinations(list(dict.fromkeys([*scripted, *own]))[:16], 2):
         is_namesake = head(one) == head(other) and (one in own) == (other in own)
         is_peer = own.get(one) == own.get(other) is not None and _is_alike(head(one), head(other))
-        if is_namesake or is_peer:
+        are_functions = own.get(one) == own.get(other) == "function"
+        if is_namesake or are_functions or is_peer:
             swapped = exchanged(expression.node, {one: other, other: one})
-            yield Edit(2.6 if is_namesake else 4.0, expression.node, swapped)
+            yield Edit(
+                2.6 if is_namesake else 3.2 if are_functions else 4.0, expression.node, swapped
+            )
 
 
 def _complements(side: Node) -> Iterator[Edit]:

@@ -71,7 +71,9 @@ class Vocabulary:
         self.has_squares = [
             any(scripts(part)[2] == number(2) for part in side.walk()) for side in sides
         ]
-        self.counts = list(dict.fromkeys(counts))
+        # What a factor may have to be raised to: a sum's length, or its neighbours' exponent.
+        raised = (scripts(part)[2] for part in parts if scripts(part)[0].kind == "group")
+        self.exponents = list(dict.fromkeys([*counts, *filter(head, raised)]))
         self.arrays = claim.usage.arrays | {head(p) for p in parts if p.text.startswith("\\mathbf")}
         self.places: dict[Node, set[Place]] = {}
         for node, place in (found for side in sides for found in occurrences(side)):
@@ -112,9 +114,10 @@ def occurrences(node: Node, place: Place = "plain") -> Iterator[tuple[Node, Plac
         yield from occurrences(sub, "script")
         yield from occurrences(sup, "script" if pieces.is_title(sup) else "plain")
     elif node.kind != "script" and not (node.kind == "fraction" and is_derivative(node)):
+        inner: Place = "plain" if node.kind == "group" else place
         for child, following in zip(node.children, [*node.children[1:], EMPTY], strict=False):
             is_called = node.kind == "product" and pieces.is_call(child, following)
-            yield from occurrences(child, "function" if is_called else place)
+            yield from occurrences(child, "function" if is_called else inner)
 
 
 def _shifted(node: Node, sign: str, by: Node) -> Node:

@@ -19,6 +19,7 @@ SLIPS = {
     "exponent": ("", r"\frac{d}{du} u^7 = 7 u^«7¦6»"),
     "inverted ratio": ("", r"\frac{1}{u} \cdot (u + v) - 1 = \frac«{u}{v}¦{v}{u}»"),
     "missing logarithm": ("Let $u > 0$.", r"\log(u e^v) = v + «¦\log» u"),
+    "missing power": ("Let $u > 0$.", r"(5 u)^k = «5¦5^k» (u)^k"),
     "missing brackets": ("", r"c u + c v + c = c «u + v + 1¦(u + v + 1)»"),
     "limit of a sum": ("", r"1 - q^m = (1 - q) \sum_{j=«1¦0»}^{m - 1} q^j"),
     "script ends early": ("", r"\sum_{j=0}^{m} 2^j = «2^m + 1¦2^{m + 1}» - 1"),

@@ -25,6 +25,7 @@ def test_a_missing_hypothesis_is_named(refuted, text):
     [
         r"u v^2 = v^3 \cdot u",  # only a copy of the left side would hold
         r"\frac{u}{u^2 + 3} = \frac{u}{u^2 + 2}",
+        r"\sum_{j=1}^m c_{j + 1} = \sum_{j=1}^m (c_j + 1)",
         r"\sin u + \cos u = e^u",
     ],
 )
