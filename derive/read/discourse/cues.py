@@ -13,7 +13,16 @@ from derive.read.meaning import distributions
 from derive.read.meaning.context import Clause, Context, Range
 from derive.read.meaning.functions import LOG_BASE
 from derive.read.meaning.names import Name, is_reference, read_name
-from derive.read.meaning.trees import EMPTY, factors, inside, is_constant, items, product
+from derive.read.meaning.trees import (
+    EMPTY,
+    factors,
+    inside,
+    is_capital,
+    is_constant,
+    items,
+    product,
+    scripts,
+)
 from derive.read.meaning.usage import Usage
 from derive.read.syntax import Node
 

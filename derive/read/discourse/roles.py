@@ -115,7 +115,11 @@ def settle(link: Link, context: Context, usage: Usage, seed: int) -> Outcome:
 def _confirmed(name: Name, link: Link, trial: Trial) -> Context:
     """An equation that holds for a name shows which meaning the name has."""
     context = trial.claim.context
-    if name.base in ("\\sigma", "J") and name.label not in context.definitions:
+    is_episodic = name.base == "G" and any(part.text == "T" for part in link.right.walk())
+    is_episodic &= (
+        any(head(part) == "\\sum" for part in link.right.walk()) and not link.setting.is_chained
+    )
+    if (is_episodic or name.base in ("\\sigma", "J")) and name.label not in context.definitions:
         return assumptions.define(context, name, link.right, roles=link.setting.roles)
     clauses = context.definitions.get(name.label, ())
     if clauses:
