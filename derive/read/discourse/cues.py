@@ -9,7 +9,7 @@ from itertools import cycle
 
 from derive.read.discourse.sentences import MARK, Mention
 from derive.read.discourse.words import APART, KINDS, LAWS, LINKING, MOMENTS, roles_of
-from derive.read.meaning import distributions
+from derive.read.meaning.chance import distributions
 from derive.read.meaning.context import Clause, Context, Range
 from derive.read.meaning.functions import LOG_BASE
 from derive.read.meaning.names import Name, is_reference, read_name

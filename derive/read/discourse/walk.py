@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from derive.read.discourse import assumptions, cues, declarations
-from derive.read.discourse.roles import Link, Outcome, settle
+from derive.read.discourse.link import Link, Outcome
+from derive.read.discourse.roles import settle
 from derive.read.discourse.sentences import MARK, Mention, Section, Sentence
 from derive.read.discourse.trust import Setting
 from derive.read.discourse.words import CONCLUDES, QUALIFIES, ROLES, roles_of

@@ -46,17 +46,21 @@ KINDS = _table(
     special=r"normali[sz]ed|ortho\w+|(?:stationary|invariant)(?! (?:\w+ )?polic)|greedy|one-hot"
     r"|con(?:vex|cave)|monoton\w+|(?:in|de)creasing|sorted|idempotent|disjoint|exclusive"
     r"|partition(?! func)|periodic|linear|terminal|absorbing|uniform(?:ly)?|fair|uncorrelated"
-    r"|(?<!standard )(?:normal(?:ly)?|Gaussian)|binomial|geometric|Bernoulli|Poisson|exponential|正态|高斯"
-    r"|(?:same|common|equal) (?:means?|variances?)|服从|unbiased|standardi[sz]ed|Lipschitz|deterministic(?! func)|贪[心婪]|正交|互斥|平稳",
+    r"|(?<!standard )(?:normal(?:ly)?|Gaussian)|binomial|geometric|Bernoulli|Poisson|exponential"
+    r"|正态|高斯"
+    r"|(?:same|common|equal) (?:means?|variances?)|服从|unbiased|standardi[sz]ed|Lipschitz"
+    r"|deterministic(?! func)|贪[心婪]|正交|互斥|平稳",
 )
 # What the relation that follows is for.
 ROLES = _table(
-    solve=r"(?:to|equals?|be|is) zero|vanish(?:es)?(?= at|:|\s*$)|solv(?:e|es|ing)(?! for)|roots? (?:of|are|is)"
+    solve=r"(?:to|equals?|be|is) zero|vanish(?:es)?(?= at|:|\s*$)|solv(?:e|es|ing)(?! for)"
+    r"|roots? (?:of|are|is)"
     r"|at (?:the|a|its) (?:minim|maxim|optim|peak|stationary)\w*|critical points?"
     r"|first-order cond\w+|subject to|s\.t\.|constrain\w*"
     r"|(?:min|max)imi[sz]ing (?:with|over|gives|yields)|(?:等于|为) ?[0零]|解得|приравн\w+",
     assume=r"if|iff|assum\w+|suppos\w+|such that|provided|requir\w+|when(?:ever)?|condition"
-    r"|(?:where|at which)(?=\s*$)|called|said to be|we say|means that|want|impos\w+|假设|如果|若|当|если|предполож\w+",
+    r"|(?:where|at which)(?=\s*$)|called|said to be|we say|means that|want|impos\w+|假设|如果|若"
+    r"|当|если|предполож\w+",
     property=r"satisf\w+|obeys?|propert\w+|满足",
     define=r"defin\w+|let|writ(?:e|ten|ing)|denot\w+|put|set|where|call|introduc\w+|given by"
     r"|take|use|定义|其中|[记令设]|пусть|положим|обознач\w+|определ\w+|где",
@@ -72,12 +76,14 @@ MOMENTS = _table(
 )
 # Distributions with at most one parameter to look for.
 LAWS = re.compile(
-    r"standard (?:normal|Gaussian)|\b(?:Bernoulli|Poisson|exponential)(?=[a-z ]* (?:parameter|rate|probabilit|mean)\w* \ue000)"
+    r"standard (?:normal|Gaussian)"
+    r"|\b(?:Bernoulli|Poisson|exponential)(?=[a-z ]* (?:parameter|rate|probabilit|mean)\w* \ue000)"
     r"|uniform(?=(?:ly)?(?: distributed| random variable)? (?:on|over|in) \ue000)"
 )
 # How a description starts after its symbol, and what sets a word apart from the next symbol.
 LINKING = re.compile(
-    r"^\s*(?:-{2,}|[—–]|[\u4e00-\u9fff])|^\W*(?:(?:to |may )?be|is|are|as|denotes?|stands? for|an?|the|any"
+    r"^\s*(?:-{2,}|[—–]|[\u4e00-\u9fff])"
+    r"|^\W*(?:(?:to |may )?be|is|are|as|denotes?|stands? for|an?|the|any"
     r"|ha(?:s|ve)|was|were|for|that|which|имеет)(?![a-z])"
 )
 APART = re.compile(

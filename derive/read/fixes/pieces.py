@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from derive.read.meaning.derivatives import is_derivative
+from derive.read.meaning.calculus.derivatives import is_derivative
 from derive.read.meaning.trees import EMPTY, bare, factors, head, is_constant, letter, scripts
 from derive.read.syntax import Node
 

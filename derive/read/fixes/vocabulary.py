@@ -8,7 +8,7 @@ from typing import Literal
 
 from derive.read.fixes import pieces
 from derive.read.fixes.pieces import bracketed, is_operator, number, signed, times, total
-from derive.read.meaning.derivatives import is_derivative
+from derive.read.meaning.calculus.derivatives import is_derivative
 from derive.read.meaning.steps import Claim
 from derive.read.meaning.trees import (
     EMPTY,

@@ -5,7 +5,8 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from derive.read.meaning import probability, references, variables
+from derive.read.meaning import references, variables
+from derive.read.meaning.chance import probability
 from derive.read.meaning.trees import (
     Unclear,
     bare,

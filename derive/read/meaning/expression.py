@@ -5,8 +5,9 @@ from __future__ import annotations
 import functools
 from typing import TYPE_CHECKING
 
-from derive.read.meaning import arrays, binders, conditions, derivatives, ellipsis, products, scope
+from derive.read.meaning import arrays, conditions, products
 from derive.read.meaning.arrays import Array, Value, each
+from derive.read.meaning.calculus import binders, derivatives, ellipsis, scope
 from derive.read.meaning.trees import (
     EMPTY,
     Unclear,

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from derive.read.meaning import arrays, conditions, ellipsis, products, variables
+from derive.read.meaning import arrays, conditions, products, variables
 from derive.read.meaning.arrays import Array, Value, each
+from derive.read.meaning.calculus import ellipsis
 from derive.read.meaning.names import THETA
 from derive.read.meaning.stream import Stream
 from derive.read.meaning.trees import (

@@ -5,17 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from derive.read.meaning import (
-    arrays,
-    binders,
-    derivatives,
-    ellipsis,
-    expectations,
-    functions,
-    information,
-    references,
-)
+from derive.read.meaning import arrays, functions, references
 from derive.read.meaning.arrays import Array, Value, each
+from derive.read.meaning.calculus import binders, derivatives, ellipsis
+from derive.read.meaning.chance import expectations, information
 from derive.read.meaning.names import (
     COEFFICIENTS,
     Name,

@@ -11,9 +11,9 @@ from typing import Any, TypeVar
 from derive.read.meaning import expression
 from derive.read.meaning.arrays import Value, scalar
 from derive.read.meaning.context import Context
+from derive.read.meaning.decisions.process import Process
 from derive.read.meaning.findings import Findings
 from derive.read.meaning.names import THETA, Name, read_name
-from derive.read.meaning.process import Process
 from derive.read.meaning.trees import Unclear
 from derive.read.meaning.usage import Usage
 from derive.read.syntax import Node

@@ -6,8 +6,11 @@ import zlib
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from derive.read.meaning import arrays, definitions, derivatives, probability, variables
+from derive.read.meaning import arrays, definitions, variables
 from derive.read.meaning.arrays import Array, Value, scalar
+from derive.read.meaning.calculus import derivatives
+from derive.read.meaning.chance import probability
+from derive.read.meaning.decisions import quantities
 from derive.read.meaning.names import (
     COEFFICIENTS,
     PI,
@@ -91,7 +94,7 @@ def reference(reader: Reader, name: Name) -> Value:
         return derivatives.of_function(reader, name)
     if (found := _constant(reader, name)) is not None:
         return found
-    if (found := reader.process.standard(name)) is not None:
+    if (found := quantities.Quantities(reader).read(name)) is not None:
         return found
     found = probability.standard(reader, name)
     return unknown(reader, name) if found is None else found
@@ -166,7 +169,7 @@ def unknown(reader: Reader, name: Name) -> Value:
         reader.doubt(f"nothing says how {name.base} depends on a vector", name.node)
         for vector in vectors:
             findings.note("depends " + name.label, vector)
-    return reader.process.ended(name, variables.arbitrary(reader, name))
+    return quantities.Quantities(reader).ended(name, variables.arbitrary(reader, name))
 
 
 def call_of(name: Name) -> Node:

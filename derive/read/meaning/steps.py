@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from derive.read.meaning import antiderivatives, arrays, conditions, optima
+from derive.read.meaning import arrays, conditions
+from derive.read.meaning.calculus import antiderivatives, optima
 from derive.read.meaning.context import Context
 from derive.read.meaning.findings import Findings
 from derive.read.meaning.reader import Reader
@@ -98,7 +99,7 @@ def _step(reader: Reader, claim: Claim) -> Step:
 
 
 def _loose_count(reader: Reader, *sides: Term) -> str | None:
-    """A letter such as n that may be the size of one of the step's sets, though nothing links them."""
+    """A letter such as n that may be the size of one of the step's sets, without saying so."""
     parts = [part for side in sides for part in side.walk()]
     domains = [part.args[1] for part in parts if part.op in BINDERS]
     limits = {symbol.name for domain in domains for symbol in domain.free}

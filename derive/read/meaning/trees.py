@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from derive.read.syntax import Node
 
-EMPTY = Node("empty")
+EMPTY, ONE = Node("empty"), Node("number", "1")
 
 
 class Unclear(Exception):

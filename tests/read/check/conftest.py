@@ -23,7 +23,9 @@ def judged():
 
     def check(notes):
         lines = [line.strip() for line in notes.strip().splitlines()]
-        labels = {at: found[1] for at, line in enumerate(lines, 1) if (found := _LABEL.search(line))}
+        labels = {
+            at: found[1] for at, line in enumerate(lines, 1) if (found := _LABEL.search(line))
+        }
         results = derive.check("\n".join(_LABEL.sub("", line) for line in lines))
         assert labels
         for line in labels.keys() | {result.place.sign.line for result in results}:

@@ -1,5 +1,8 @@
 """Algebra, calculus and matrices, each with a right and a wrong step."""
 
+# A step must stay on the line that holds its label.
+# ruff: noqa: E501
+
 import pytest
 
 NOTES = {
@@ -76,6 +79,30 @@ NOTES = {
         Define $y_k = e^{z_k} / \sum_j e^{z_j}$.
         $$\frac{\partial y_k}{\partial z_j} = y_k (\delta_{kj} - y_j)$$ @holds
         $$\frac{\partial y_k}{\partial z_j} = y_k (\delta_{kj} + y_j)$$ @wrong
+    """,
+    "degrees and other logarithms": r"""
+        $$\cos 60^\circ = \frac12$$ @holds
+        $$\lg 1000 = 3$$ @holds
+    """,
+    "infinity is no variable": r"""
+        Let $0 < z < \infty$. Then
+        $$\sum_{k=0}^\infty e^{-kz} = \frac{1}{1 - e^{-z}}$$ @holds
+    """,
+    "a stated dimension": r"""
+        Let $x \in \mathbb{R}^m$. Then
+        $$\|x\|_1 \le m \|x\|_\infty$$ @holds
+        $$\|x\|_1 \le \|x\|_\infty$$ @wrong
+    """,
+    "an assumption about a bold vector": r"""
+        Suppose that $\mathbf{u}^\top \mathbf{u} = 1$. Then
+        $$(\mathbf{u}^\top \mathbf{x}) \mathbf{u}^\top \mathbf{u} = \mathbf{x}^\top \mathbf{u}$$ @holds
+    """,
+    "a definition through its logarithm": r"""
+        $$\ln L = 3 \ln w - w$$ @given
+        $$\frac{\partial \ln L}{\partial w} = \frac{3}{w} - 1$$ @holds
+    """,
+    "a pattern needs more than its last two terms": r"""
+        $$1 + 3q + q^2 + 3q^3 + \cdots = \frac{1 + 3q}{1 - q^2}$$ @open
     """,
     "what is not supported stays open": r"""
         $$(2 + i)(2 - i) = 5$$ @open

@@ -1,5 +1,8 @@
 """Reinforcement learning, in several conventions."""
 
+# A step must stay on the line that holds its label.
+# ruff: noqa: E501
+
 import pytest
 
 NOTES = {
@@ -50,6 +53,21 @@ NOTES = {
         Let $\pi_\theta(a|s) = e^{\theta_{s,a}} / \sum_b e^{\theta_{s,b}}$.
         $$\frac{\partial \log \pi_\theta(a|s)}{\partial \theta_{s,a}} = 1 - \pi_\theta(a|s)$$ @holds
         $$\frac{\partial \log \pi_\theta(a|s)}{\partial \theta_{s,a}} = \pi_\theta(a|s)$$ @wrong
+    """,
+    "a stopped gradient": r"""
+        $$\nabla_\theta \frac{\pi_\theta(y)}{\operatorname{sg}(\pi_\theta(y))} = \nabla_\theta \log \pi_\theta(y)$$ @holds
+    """,
+    "a second policy under another letter": r"""
+        With $0 < \gamma < 1$,
+        $$\sum_a \mu(a|s) A^\mu(s, a) = 0$$ @holds
+        $$\sum_a \pi(a|s) A^\mu(s, a) = 0$$ @wrong
+    """,
+    "dynamics with the action as a subscript": r"""
+        $$Q^\pi(s, a) = r(s, a) + \gamma \sum_{s'} P_a(s'|s) V^\pi(s')$$ @holds
+    """,
+    "a defined mean of a drawn group": r"""
+        Let $\bar r = \frac1K \sum_{j=1}^K r(y_j)$.
+        $$E_{y_1, \dots, y_K \sim \pi}[\bar r] = E_{y \sim \pi}[r(y)]$$ @holds
     """,
     "two draws from one policy": r"""
         Let $r$ be any function.

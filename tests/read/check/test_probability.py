@@ -1,5 +1,8 @@
 """Random variables, events and information."""
 
+# A step must stay on the line that holds its label.
+# ruff: noqa: E501
+
 import pytest
 
 NOTES = {
@@ -55,6 +58,22 @@ NOTES = {
     "a definition about whole variables": r"""
         Define $c(X, Y) = \mathbb{E}[XY] - \mathbb{E}[X] \mathbb{E}[Y]$.
         $$c(2X + 1, Y) = 2 c(X, Y)$$ @holds
+    """,
+    "a law in words": r"""
+        Let $B$ be a Bernoulli random variable with parameter $0 < q < 1$.
+        $$\operatorname{Var}(B) = q(1 - q)$$ @holds
+        $$\mathbb{E}[B^2] = q^2$$ @wrong
+    """,
+    "no condition is dropped": r"""
+        $$\operatorname{Var}(Y) = \mathbb{E}[\operatorname{Var}(Y \mid M)] + \operatorname{Var}(\mathbb{E}[Y \mid M])$$ @holds
+        $$\operatorname{Var}(Y) = \mathbb{E}[\operatorname{Var}(Y \mid M)]$$ @wrong
+    """,
+    "without brackets": r"""
+        $$\operatorname{Cov}(X, Y) = E XY - E X \, E Y$$ @holds
+    """,
+    "a property that is not modelled": r"""
+        The variables $X$ and $Y$ take few values and are uncorrelated.
+        $$\mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y]$$ @open
     """,
     "E as an energy": r"""
         Define $Z = \sum_x e^{-E_\theta(x)}$ and $p(x) = e^{-E_\theta(x)} / Z$.

@@ -1,5 +1,8 @@
 """What is a claim, and when a counterexample is not to be trusted."""
 
+# A step must stay on the line that holds its label.
+# ruff: noqa: E501
+
 import pytest
 
 NOTES = {
@@ -7,6 +10,10 @@ NOTES = {
         $$g = 3u + 1$$ @given
         $$g^2 = 9u^2 + 6u + 1$$ @holds
         $$\theta = \theta - \alpha g$$ @given
+    """,
+    "a decay and a recurrence": r"""
+        $$\eta = 0.5 \eta$$ @given
+        $$C(n) = 2 C(n - 1) + n$$ @given
     """,
     "a primed name is no update": r"""
         Let $r'(x) = r(x) + c$. @given

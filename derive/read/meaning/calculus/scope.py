@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from derive.read.meaning import derivatives
+from derive.read.meaning.calculus import derivatives
 from derive.read.meaning.trees import bare, factors, head, inside, items, product, scripts
 from derive.read.syntax import Node
 

@@ -1,4 +1,4 @@
-"""Sums, products, extremes, integrals and limits."""
+"""Sums, products and extremes, and what they range over."""
 
 from __future__ import annotations
 
@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from derive.read.meaning import conditions, products, variables
 from derive.read.meaning.arrays import Value, each
+from derive.read.meaning.calculus import integrals
 from derive.read.meaning.findings import GUESSED, KNOWN
-from derive.read.meaning.names import PI, TAU, WEIGHTS, Name, is_lone_sign, is_reference
+from derive.read.meaning.names import PI, TAU, WEIGHTS, Name, is_reference
 from derive.read.meaning.stream import Stream
 from derive.read.meaning.trees import (
     EMPTY,
+    ONE,
     Unclear,
     bare,
     factors,
@@ -23,7 +25,6 @@ from derive.read.meaning.trees import (
     letter,
     mentions,
     name_node,
-    product,
     relations,
     scripts,
 )
@@ -32,12 +33,8 @@ from derive.read.syntax import Node
 from derive.terms import Function, Term, as_term
 from derive.terms.build import And
 from derive.terms.domains import (
-    INFINITY,
-    REALS,
     finite_set,
     integers,
-    interval,
-    is_infinite,
     values,
 )
 
@@ -46,7 +43,6 @@ if TYPE_CHECKING:
 
 _FOLDS = {"\\sum": "sum", "\\prod": "prod", "max": "max", "min": "min", "sup": "max", "inf": "min"}
 _FOLDS |= {"argmax": "argmax", "argmin": "argmin"}
-_ONE = Node("number", "1")
 
 
 @dataclass(frozen=True)
@@ -66,15 +62,15 @@ def read(reader: Reader, node: Node, stream: Stream) -> Value | None:
         node = stream.take()
         word, sub = "arg" + head(node), scripts(node)[1]
     if word == "\\int":
-        return _integral(reader, sub, sup, stream.take_rest())
+        return integrals.read_integral(reader, sub, sup, stream.take_rest())
     if word == "lim":
-        return _limit(reader, sub, stream.take_rest())
+        return integrals.read_limit(reader, sub, stream.take_rest())
     if word not in _FOLDS or (sub == EMPTY and word in ("max", "min")):
         return None
     body = stream.take_rest()
     if sub == EMPTY:
         sub = _only_index(reader, body, node)
-    return fold(reader, _FOLDS[word], _ranges(sub, sup), body)
+    return fold(reader, _FOLDS[word], ranges_of(sub, sup), body)
 
 
 def _only_index(reader: Reader, body: list[Node], node: Node) -> Node:
@@ -88,12 +84,12 @@ def _only_index(reader: Reader, body: list[Node], node: Node) -> Node:
     return found.pop()
 
 
-def _ranges(sub: Node, sup: Node) -> list[Over]:
+def ranges_of(sub: Node, sup: Node) -> list[Over]:
     found: list[Over] = []
     waiting = 0
     for item in items(inside(sub)):
         if item.kind != "relation":
-            first = Node("number", "0") if letter(item) in ("t", "h") else _ONE
+            first = Node("number", "0") if letter(item) in ("t", "h") else ONE
             found.append(Over(item, (first, sup) if sup != EMPTY else None))
             waiting += 1
             continue
@@ -125,7 +121,7 @@ def _ranges(sub: Node, sup: Node) -> list[Over]:
         elif sign == "=":
             raise Unclear("this operator has no upper limit", item)
         else:
-            found.append(Over(left, (_ONE, sup) if sup != EMPTY else None, filters=(item,)))
+            found.append(Over(left, (ONE, sup) if sup != EMPTY else None, filters=(item,)))
         waiting = 0
     return found
 
@@ -133,7 +129,7 @@ def _ranges(sub: Node, sup: Node) -> list[Over]:
 def _shift(end: Node, sign: str, way: str) -> Node:
     if sign not in ("<", ">"):
         return end
-    return Node("sum", "", (Node("signed", "+", (end,)), Node("signed", way, (_ONE,))))
+    return Node("sum", "", (Node("signed", "+", (end,)), Node("signed", way, (ONE,))))
 
 
 def fold(reader: Reader, op: str, ranges: list[Over], body: list[Node]) -> Value:
@@ -242,7 +238,7 @@ def _listed_ends(within: Node | None) -> tuple[Node, Node] | None:
         return None
     listed = items(bare(within).children[0])
     if len(listed) == 1 and bare(within).text == "[]":
-        return _ONE, listed[0]
+        return ONE, listed[0]
     return (listed[0], listed[-1]) if any(item.kind == "dots" for item in listed) else None
 
 
@@ -263,94 +259,3 @@ def size(reader: Reader, content: Node) -> Term:
     args = variables.arguments(reader, length, length.base)
     params = variables.slot_variables(reader, length.base, len(args), len(args))
     return reader.once(length.base, lambda: Function(length.base, integers(1), params))(*args)
-
-
-def _integral(reader: Reader, sub: Node, sup: Node, nodes: list[Node]) -> Value:
-    if sum(bare(node) == name_node("d") for node in nodes) > 1 + sum(
-        head(n) == "\\int" for n in nodes
-    ):
-        nodes = [name_node("\\int"), *nodes]
-        sub = EMPTY if head(sub) == "\\mathbb{R}" or len(items(sub)) > 1 else sub
-    variable, body = _differential(nodes)
-    if variable is None:
-        if sub == EMPTY and any(mentions(node, TAU) for node in nodes):
-            sub = name_node(TAU)
-        if sub == EMPTY or sup != EMPTY:
-            raise Unclear("an integral has no differential")
-        return _as_sum(reader, _ranges(sub, EMPTY), body)
-    name = reader.name(variable)
-    is_everywhere = sup == EMPTY or all(
-        any(part.text == "\\infty" for part in end.walk()) for end in (sub, sup)
-    )
-    if sup == EMPTY and sub != EMPTY and sub != variable and head(sub) != "\\mathbb{R}":
-        within = sub.children[1] if sub.kind == "relation" else sub
-        return _as_sum(reader, [Over(variable, within=within)], body)
-    if is_everywhere and (reader.findings.has("density", name.key) or name.base == TAU):
-        return _as_sum(reader, [Over(variable)], body)
-    reader.findings.note("differential", variable)
-    term = variables.variable(reader, name)
-    with reader.binding({name.key: term}):
-        value = products.product(reader, body or [_ONE])
-
-    def integral(integrand: Term) -> Term:
-        unknown = any(isinstance(s, Function) and s.params for s in integrand.free)
-        if is_everywhere and (unknown or term.data.domain.op == "set"):
-            reader.findings.note("density", name.key)
-        elif term.data.domain.op == "set":
-            raise Unclear("an unknown density is integrated over part of its range", variable)
-        elif sub == EMPTY:
-            reader.doubt("an integral has no limits", variable)
-        if sup == EMPTY:
-            return Term("integral", (term, REALS, integrand))
-        low = reader.number(sub.children[1] if sub.kind == "relation" else sub)
-        return Term("integral", (term, interval(low, reader.number(sup)), integrand))
-
-    return each(integral, value)
-
-
-def _as_sum(reader: Reader, ranges: list[Over], body: list[Node]) -> Value:
-    reader.notes["an integral of an unknown function is a sum over a finite set"] = None
-    return fold(reader, "sum", ranges, body)
-
-
-def _differential(nodes: list[Node]) -> tuple[Node | None, list[Node]]:
-    """The variable of the outermost integral, which comes last, and the integrand without it."""
-    nested = sum(head(node) == "\\int" for node in nodes)
-    places = [
-        at
-        for at, node in enumerate(nodes[:-1])
-        if bare(node) == name_node("d") and is_reference(nodes[at + 1])
-    ]
-    if len(places) > nested or (places and not nested):
-        at = places[nested]
-        body = nodes[:at] + nodes[at + 2 :]
-        return nodes[at + 1], body[:-1] if body and body[-1].kind == "operator" else body
-    for node in nodes:
-        top = factors(node.children[0]) if node.kind == "fraction" else []
-        if len(top) > 1 and top[-2] == name_node("d"):
-            without = replace(node, children=(product(top[:-2] or [_ONE]), node.children[1]))
-            return top[-1], [without if other is node else other for other in nodes]
-    return None, nodes
-
-
-def _limit(reader: Reader, sub: Node, body: list[Node]) -> Value:
-    if sub.kind != "relation" or sub.text != "to" or not is_reference(sub.children[0]):
-        raise Unclear("this limit does not say what tends to what", sub)
-    name, point = reader.name(sub.children[0]), bare(sub.children[1])
-    base, _, sup = scripts(point)
-    side = sup.text if is_lone_sign(sup) else ""
-    target = reader.number(base if side else point)
-    variable = variables.variable(reader, name)
-    with reader.binding({name.key: variable}):
-        value = products.product(reader, body)
-
-    def limit(term: Term) -> Term:
-        if target == INFINITY and term.op == "sum" and term.args[1].args[1:] == (variable,):
-            first = term.args[1].args[0]
-            if not any(variable.data in arg.free for arg in (first, *term.args[2:])):
-                return term.with_args((term.args[0], integers(first), *term.args[2:]))
-        if is_infinite(target) and any(isinstance(s, Function) for s in term.free):
-            raise Unclear("the limit of an unknown function is not determined", sub)
-        return Term("limit", (variable, target, term), side)
-
-    return each(limit, value)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from derive.read.meaning import expectations, functions, probability, products
+from derive.read.meaning import functions, products
 from derive.read.meaning.arrays import Value
+from derive.read.meaning.chance import drawing, randomness
 from derive.read.meaning.names import PI, TAU, is_reference
 from derive.read.meaning.stream import Stream
 from derive.read.meaning.trees import (
@@ -74,7 +75,7 @@ def _of_laws(reader: Reader, kind: str, nodes: list[Node]) -> Term:
     outcome = _outcome(reader, nodes[0])
     if kind == "KL" and letter(outcome) == TAU:
         return _of_paths(reader, [factors(node)[0] for node in nodes])
-    laws = [expectations.law_of(reader, outcome, node) for node in nodes]
+    laws = [drawing.law_of(reader, outcome, node) for node in nodes]
     x, log = Variable(letter(outcome), laws[0].domain)(), functions.logarithm(reader, EMPTY)
     p, q = laws[0].density(x), laws[-1].density(x)
     return Mean(log(p / q), x, p) if kind == "KL" else -Mean(log(q), x, p)
@@ -113,7 +114,7 @@ def _outcome(reader: Reader, law: Node) -> Node:
 def _of_variables(reader: Reader, nodes: list[Node], given: list[Node], split: int | None) -> Term:
     """An entropy, or the information between the variables on the two sides of `split`."""
     for node in (*nodes, *given):
-        probability.mark_random(reader, node)
+        randomness.mark_random(reader, node)
     drawn = [reader.number(node) for node in (*nodes, *given)]
     if not all(term.op == "sym" and not term.args for term in drawn):
         raise Unclear("only single random variables may stand here")

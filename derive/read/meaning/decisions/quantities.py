@@ -1,32 +1,29 @@
-"""Reinforcement-learning notation: which part of the decision process a name stands for."""
+"""The standard quantities of reinforcement learning, recognised by letter and arguments."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from derive.read.meaning import conditions, histories, probability, references, variables
+from derive.read.meaning import conditions, references, variables
 from derive.read.meaning.arrays import Value, each
+from derive.read.meaning.chance import probability
+from derive.read.meaning.decisions import histories
+from derive.read.meaning.decisions.mdp import ACTIONS, REWARDS, STATES, TRAJECTORIES
 from derive.read.meaning.findings import KNOWN
-from derive.read.meaning.mdp import ACTIONS, REWARDS, STATES, Model
 from derive.read.meaning.names import KERNELS, PI, TAU, THETA, Name, is_reference, kind
 from derive.read.meaning.trees import (
-    EMPTY,
-    NotAClaim,
-    Unclear,
     bare,
     factors,
-    head,
-    is_constant,
     items,
     letter,
     name_node,
     scripts,
 )
 from derive.read.syntax import Node
-from derive.terms import Function, Symbol, Term, Variable, as_term
-from derive.terms.build import E, Eq, PathSum, Sum, cases
-from derive.terms.domains import PROBABILITY, REALS, finite_set, integers
+from derive.terms import Function, Term, Variable, as_term
+from derive.terms.build import E, Eq, Sum, cases
+from derive.terms.domains import PROBABILITY, REALS, finite_set
 
 if TYPE_CHECKING:
     from derive.read.meaning.reader import Reader
@@ -34,188 +31,15 @@ if TYPE_CHECKING:
 CRITIC = "a bare V or Q is"
 _REWARDS = frozenset({"r", "R", "\\mathcal{R}"})
 _STARTS = KERNELS | {"\\rho", "\\mu", "d", "\\nu"}
-_TIMES = frozenset("thTH") | {"\\hat{t}", "\\tilde{t}"}
-TRAJECTORIES = finite_set("\\mathcal{T}")
 
 
-class Process:
+class Quantities:
     def __init__(self, reader: Reader) -> None:
-        self.reader, self.findings, self.model = reader, reader.findings, Model(reader)
-        self.is_on = reader.usage.is_rl
+        self.reader, self.findings = reader, reader.findings
+        self.process, self.model = reader.process, reader.process.model
 
-    def claim_sort(self, name: Name, is_bound: bool = False) -> None:
-        sort = {"s": STATES, "a": ACTIONS, "τ": TRAJECTORIES}.get(kind(name.node))
-        if is_bound and name.base == "r":
-            sort = REWARDS
-        if self.is_on and sort is not None:
-            self.findings.offer(name.key, sort, KNOWN)
-
-    def named_set(self, node: Node) -> Term | None:
-        text = head(factors(node)[0]).removeprefix("\\mathcal{").rstrip("}")
-        return {"S": STATES, "A": ACTIONS}.get(text) if self.is_on else None
-
-    def usual_times(self) -> tuple[Node, Node]:
-        ranges = self.reader.usage.horizons
-        return ranges[0] if ranges else (Node("number", "0"), name_node("T"))
-
-    def until(self, name: Name, ends: tuple[Node, Node], op: str) -> tuple[Node, Node]:
-        """Without a discount, time that runs to infinity runs to the end of the episode."""
-        if not self.is_on or name.base != "t" or ends[1].text != "\\infty":
-            return ends
-        if op == "prod":
-            self.findings.note("episodic")
-        if self.findings.has("mentions", "\\gamma") and not self.findings.has("episodic"):
-            return ends
-        self.reader.is_special = True
-        self.reader.notes["time runs to the end of a finite episode"] = None
-        return ends[0], name_node("T")
-
-    def time_node(self, name: Name) -> Node | None:
-        """The index of a name that counts time, if it has one."""
-        if not self.is_on or not name.indices or set(name.tags) - {"()", "*", "\\gamma"}:
-            return None
-        if (
-            name.base in "VvQq"
-            and (name.policy or "*" in name.tags)
-            and is_constant(name.indices[0])
-        ):
-            return name.indices[0]
-        for index in name.indices:
-            if any(head(part) in _TIMES for part in index.walk()):
-                return index
-        is_state = kind(name.node) == "s"
-        if "()" in name.tags and len(name.indices) == 2:
-            return name.indices[0]
-        is_sample = head(name.indices[0]) == "i" and not is_state and "i" not in self.reader.bound
-        if (
-            len(name.indices) == 1
-            and not name.tags
-            and not is_sample
-            and (is_state or self.findings.has("timed"))
-        ):
-            return name.indices[0]
-        is_numbered = is_constant(name.indices[0]) and bool(self.reader.usage.reward_times)
-        return name.indices[0] if is_numbered and not name.tags else None
-
-    def time(self, name: Name) -> Term | None:
-        node = self.time_node(name)
-        if node is None:
-            return None
-        others = [index for index in name.indices if index is not node]
-        if any(head(index) in self.reader.bound for index in others):
-            raise NotAClaim("estimate", "an average over sampled trajectories")
-        if others and "()" not in name.tags and others[0] is name.indices[0]:
-            return None
-        if node.text == "0":
-            self.findings.note("time zero")
-        self.findings.note("timed")
-        time = self.reader.integer(node)
-        variables.link(self.reader, ("time", 0), node, time)
-        return time
-
-    def is_random(self, name: Name) -> bool:
-        """Whether the name is an outcome of the process, such as S_t or G_t."""
-        is_outcome = kind(name.node) in "sar" or name.base == "G"
-        is_path = name.base == TAU and self.findings.has("timed")
-        is_outcome &= name.label not in self.reader.context.laws
-        is_outcome &= not (name.base in "sa" and self.findings.has("cased"))
-        is_timed = self.time_node(name) is not None or (
-            name.is_span and is_constant(name.indices[0])
-        )
-        return self.is_on and (is_path or (is_outcome and is_timed))
-
-    def counterpart(self, node: Node) -> Term | None:
-        """The random variable that `s_t` names, even where a sum has bound that name."""
-        name = self.reader.name(node) if is_reference(node) else None
-        if (
-            name is None
-            or not self.is_on
-            or kind(node) not in "sar"
-            or (time := self.time(name)) is None
-        ):
-            return None
-        self.findings.note("process")
-        return {"s": self.model.state, "a": self.model.act, "r": self.model.reward_at}[kind(node)](
-            time
-        )
-
-    def outcome(self, name: Name) -> Term | None:
-        """A state, an action or a trajectory, as an argument."""
-        which, model = kind(name.node), self.model
-        if not self.is_on or which not in "saτ" or name.label in self.reader.context.laws:
-            return None
-        if which != "τ" and name.base.islower() and name.indices and self.findings.has("cased"):
-            return self._fixed_path(name)
-        if (
-            which != "τ"
-            and name.is_span
-            and (self.time_node(name) is name.indices[0] or is_constant(name.indices[0]))
-        ):
-            at = model.state if which == "s" else model.act
-            self.findings.note("timed")
-            if name.indices[1].text == "\\infty":
-                raise Unclear("a function of an endless trajectory is not supported", name.node)
-            return Term(
-                "seq", (model.t, integers(*map(self.reader.integer, name.indices)), at(model.t))
-            )
-        if which == "τ" and self.findings.has("timed"):
-            return self._trajectory(name)
-        if which != "τ" and not name.primes and (time := self.time(name)) is not None:
-            return (model.state if which == "s" else model.act)(time)
-        if name.indices and (which != "τ" or head(name.indices[0]) in self.reader.bound):
-            if self.findings.has("random", name.label):
-                return None
-            self.claim_sort(replace(name, indices=()))
-            self.findings.note("sampled")
-            with self.reader.setting("is_opaque", True):
-                value = variables.arbitrary(self.reader, replace(name, bold=False))
-        else:
-            name = replace(name, indices=(), tags=()) if which == "τ" else name
-            self.claim_sort(name)
-            value = variables.variable(self.reader, name)
-        assert isinstance(value, Term)
-        self.reader.unexplained.pop(value.data, None)
-        return value
-
-    def _fixed_path(self, name: Name) -> Term:
-        """Beside S_t, the letter s_t is a value that it may take."""
-        t, sort = self.model.t, STATES if name.base == "s" else ACTIONS
-        path = self.reader.once(("path", sort), lambda: Function(name.base, sort, (t.data,)))
-        ends = [self.reader.integer(index) for index in name.indices[:2]]
-        return Term("seq", (t, integers(*ends), path(t))) if name.is_span else path(ends[0])
-
-    def _trajectory(self, name: Name) -> Term:
-        self.findings.note("paths")
-        ends = [index for index in name.indices if index != EMPTY]
-        if len(name.indices) == 1 and not name.tags and head(name.indices[0]) in ("t", "h"):
-            now = self.reader.integer(name.indices[0])
-            return self.model.history(now, now - 1)
-        if len(name.indices) == 2 and (name.indices[0] == EMPTY or is_constant(name.indices[0])):
-            until = self.reader.integer(ends[-1])
-            return self.model.history(until, until)
-        if any(head(index) in self.reader.bound for index in ends):
-            raise NotAClaim("estimate", "an average over sampled trajectories")
-        if len(name.indices) == 2:
-            raise Unclear("this part of a trajectory is not understood", name.node)
-        return self.model.history(self.model.last + 1, self.model.last)
-
-    def over_paths(self, body: Value) -> Value:
-        self.findings.note("paths")
-        self.findings.note("process")
-        chance = self.model.path_probability(self.model.pi)
-        return each(lambda term: PathSum(term, chance), body)
-
-    def known(self) -> list[Term]:
-        """What enclosing sums have fixed, as conditions for an expectation over the process."""
-        fixed = [
-            (self.counterpart(self.reader.bound[key]), self.reader.bound[key.removeprefix("node ")])
-            for key in self.reader.bound
-            if key.startswith("node ")
-        ]
-        return [Eq(drawn, value) for drawn, value in fixed if drawn is not None]
-
-    def standard(self, name: Name) -> Value | None:
-        if not self.is_on:
+    def read(self, name: Name) -> Value | None:
+        if not self.process.is_on:
             return None
         if not name.args and name.base in KERNELS | _REWARDS and name.indices:
             shape = "".join(map(kind, name.indices))
@@ -256,18 +80,6 @@ class Process:
             self.findings.offer(self.reader.name(node).key, sort, KNOWN)
         return [references.argument(self.reader, node) for node in nodes]
 
-    def policy_of(self, name: Name) -> Symbol:
-        """The policy behind `π_θ`, `P(τ; θ)` or `ρ^π`."""
-        if name.policy is not None:
-            return self.model.policy(name.policy)
-        if name.base == THETA:
-            return self.model.policy(name.node)
-        is_path_law = name.base in KERNELS or (name.base == "\\rho" and name.parameter is not None)
-        if is_path_law and name.tags and name.tags[0] in self.reader.usage.calls:  # p_b(τ)
-            return self.model.policy(name_node(name.tags[0]))
-        tags = tuple(tag for tag in name.tags if tag not in ("0", "\\mu"))
-        return self.model.policy_named(replace(name, base=PI, tags=tags) if is_path_law else name)
-
     def _path(self, name: Name, shape: str) -> Value | None:
         if shape not in ("τ", "τ|?") or name.indices:
             return None
@@ -276,17 +88,19 @@ class Process:
             return None
         if not self.findings.has("timed"):
             tau = references.argument(self.reader, name.args[0])
-            return self.abstract_return(tau) if is_return else self.abstract_law(name, tau)
-        self._trajectory(self.reader.name(name.args[0]))
+            return self._abstract_return(tau) if is_return else self._abstract_law(name, tau)
+        self.process.trajectory(self.reader.name(name.args[0]))
         return (
-            self.path_return() if is_return else self.model.path_probability(self.policy_of(name))
+            self._path_return()
+            if is_return
+            else self.model.path_probability(self.process.policy_of(name))
         )
 
-    def abstract_return(self, tau: Term) -> Term:
+    def _abstract_return(self, tau: Term) -> Term:
         symbol = Function("R", REALS, (Variable(TAU, TRAJECTORIES),))
         return self.reader.once("return", lambda: symbol)(tau)
 
-    def abstract_law(self, name: Name, tau: Term) -> Term:
+    def _abstract_law(self, name: Name, tau: Term) -> Term:
         """The probability of a trajectory, where the step never looks inside one."""
         reader = self.reader
         owner = reader.name(name.policy) if name.policy is not None else name
@@ -298,7 +112,7 @@ class Process:
             reader, owner, reader.once(("path", label), lambda: symbol)(tau)
         )
 
-    def path_return(self) -> Term:
+    def _path_return(self) -> Term:
         """R(τ): the rewards' sum if the step has rewards, and else any function of the path."""
         model = self.model
         if self.findings.has("rewarded"):
@@ -313,7 +127,7 @@ class Process:
             return self.model.action(name, *self._args(name))
         if shape == "a|s" or (is_pi and shape in ("sa", "as")):
             self.findings.note("call " + PI, references.call_of(name))
-            return self.policy_of(name)(*self._args(name, "as"))
+            return self.process.policy_of(name)(*self._args(name, "as"))
         return None
 
     def _kernel(self, name: Name, shape: str) -> Value | None:
@@ -322,7 +136,9 @@ class Process:
             state = self.reader.name(name.args[0])
             times = [*name.tags, *(index.text for index in (*name.indices, *state.indices))]
             is_first = times[:1] == [str(model.start)] or times[:1] == ["0"]
-            if name.policy is not None and (time := self.time(name)) is not None:  # d_h^π(s)
+            if (
+                name.policy is not None and (time := self.process.time(name)) is not None
+            ):  # d_h^π(s)
                 self.findings.note("process")
                 here = Eq(model.state(time), *self._args(name))
                 return E(here, law=model.law(model.policy(name.policy)))
@@ -334,7 +150,11 @@ class Process:
             is_first |= name.base == "\\mu" and has_time and not state.indices
             is_first |= self.reader.context.is_a(name.base, "start")
             return model.initial(*self._args(name)) if is_first else None
-        if name.base not in KERNELS or name.tags or (name.indices and not self.time_node(name)):
+        if (
+            name.base not in KERNELS
+            or name.tags
+            or (name.indices and not self.process.time_node(name))
+        ):
             return None
         if name.indices:
             self.reader.is_special = True
@@ -371,7 +191,7 @@ class Process:
         """Whether the two states of a transition are one step apart, where both have a time."""
 
         states = [self.reader.name(arg) for arg in name.args if kind(arg) == "s"]
-        times = [self.time(state) for state in states]
+        times = [self.process.time(state) for state in states]
         return None in times or abs(histories.moment(times[0]) - histories.moment(times[1])) == 1
 
     def _reward(self, name: Name, shape: str) -> Value | None:
@@ -383,7 +203,7 @@ class Process:
             return self.model.expected_reward(*self._args(name), policy=name.policy)
         if shape or (len(name.indices) > 1 and not name.tags) or (name.base == "G" and name.tags):
             return None
-        time = self.time(name)
+        time = self.process.time(name)
         if time is None:
             return None
         self.findings.note("rewarded")
@@ -417,7 +237,9 @@ class Process:
             name = replace(name, args=tuple(map(name_node, shape)))
         if shape != ("s" if which == "V" else "sa"):
             return None
-        if name.indices and (not is_true or self.time_node(name) is None or len(name.indices) > 1):
+        if name.indices and (
+            not is_true or self.process.time_node(name) is None or len(name.indices) > 1
+        ):
             return None
         policy = name.policy or name.parameter
         if not is_true:
@@ -435,11 +257,11 @@ class Process:
                 return None
             name = replace(name, tags=("*",)) if answer == options[2] else name
         self.findings.note("rewarded")
-        time = self.time(name)
+        time = self.process.time(name)
         if time is not None:
             self.findings.note("timed value")
         elif is_reference(name.args[0]):
-            time = self.time(reader.name(name.args[0]))
+            time = self.process.time(reader.name(name.args[0]))
         args = self._args(name)
         is_optimal = "*" in name.tags or (policy is not None and "*" in reader.name(policy).tags)
 
@@ -461,17 +283,17 @@ class Process:
         if self.findings.has("timed") or self.findings.has("process"):
             self.findings.note("process")
             self.reader.doubt("the text does not say which return J measures", name.node)
-            return E(self.path_return(), law=self.model.law(self.policy_of(owner)))
+            return E(self._path_return(), law=self.model.law(self.process.policy_of(owner)))
         if not self.findings.has("mentions", TAU):
             return None
         tau = Variable(TAU, TRAJECTORIES)()
-        return Sum(self.abstract_law(owner, tau) * self.abstract_return(tau), tau)
+        return Sum(self._abstract_law(owner, tau) * self._abstract_return(tau), tau)
 
     def ended(self, name: Name, value: Value) -> Value:
         """A critic, which by convention may be zero once the episode is over."""
         is_critic = name.base.lower().strip("}")[-1:] in ("v", "q") and bool(name.args)
         if (
-            not self.is_on
+            not self.process.is_on
             or not is_critic
             or kind(name.args[0]) != "s"
             or not isinstance(value, Term)
@@ -479,7 +301,7 @@ class Process:
             return value
         if self.findings.has("critic", name.label) or name.parameter is not None:
             self.reader.unexplained.pop(value.data, None)
-        time = self.time(self.reader.name(name.args[0]))
+        time = self.process.time(self.reader.name(name.args[0]))
         if time is None or not self.findings.all("time range") or not self.model.is_finite:
             return value
         shown = (scripts(part) for part in self.reader.concluded)

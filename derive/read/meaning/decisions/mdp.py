@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 STATES, ACTIONS = finite_set("\\mathcal{S}"), finite_set("\\mathcal{A}")
 REWARDS = finite_set("\\mathcal{R}", REALS)
+TRAJECTORIES = finite_set("\\mathcal{T}")
 DELAY = "the reward for action t has index"
 GAMMA = name_node("\\gamma")
 
@@ -323,7 +324,7 @@ class Model:
         )
 
     def optimal(self, time: Term | None, *args: Term) -> Term:
-        """V* is the best value of any deterministic policy, and Q* acts once before following it."""
+        """V* is the best value of any deterministic policy. Q* acts once before following that."""
         leading, t = self._now(time)
         params = (*(self.t for _ in leading), *(self.s, self.a)[: len(args)])
         key = "optimal", len(args)

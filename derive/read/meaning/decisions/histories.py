@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from derive.evaluate import Evaluator, Instance, Undefined
-from derive.read.meaning import expectations, probability, references
+from derive.read.meaning import references
+from derive.read.meaning.chance import drawing, expectations, randomness
 from derive.read.meaning.names import KERNELS, PI, STARS, TAU, THETA, Name, is_reference, kind
 from derive.read.meaning.trees import (
     EMPTY,
@@ -24,7 +25,8 @@ from derive.terms import Symbol, Term, Variable
 from derive.terms.build import At, E, Eq
 
 if TYPE_CHECKING:
-    from derive.read.meaning.expectations import Average, Draw
+    from derive.read.meaning.chance.drawing import Draw
+    from derive.read.meaning.chance.expectations import Average
     from derive.read.meaning.reader import Reader
 
 
@@ -50,12 +52,12 @@ def over_process(
     process = reader.process
     drawn = [reader.name(node) for draw in draws for node in draw.variables if is_reference(node)]
     drawn = [_first_of_span(name) for name in drawn]
-    shown = {name.base for name in probability.mentioned(reader, whole)}
+    shown = {name.base for name in randomness.mentioned(reader, whole)}
     # A letter that is drawn but never used names the trajectory.
     drawn = [n if n.base in shown or kind(n.node) != "?" else replace(n, base=TAU) for n in drawn]
     timed = [name for name in drawn if name.base == TAU or process.is_random(name)]
     keys = {name.key for name in drawn}
-    randoms = [n for n in probability.mentioned(reader, whole) if process.is_random(n)]
+    randoms = [n for n in randomness.mentioned(reader, whole) if process.is_random(n)]
     if any(name.indices for name in timed) or (not drawn and any(name.indices for name in randoms)):
         reader.findings.note("timed")
     if not reader.findings.has("timed") or len(timed) < len(drawn) or not (timed or randoms):
@@ -65,7 +67,7 @@ def over_process(
         for draw in draws
         for node in draw.variables
     )
-    direct = {name.key for name in probability.mentioned(reader, whole, depth=9)}
+    direct = {name.key for name in randomness.mentioned(reader, whole, depth=9)}
     if drawn and is_listed and not given and _needs_no_more(reader, randoms, keys, direct, timed):
         return None
     reader.findings.note("process")
@@ -225,10 +227,10 @@ def one_step(
     if is_spelled or any(draw.variables for draw in draws) or any(map(has_dots, given)):
         return draws, [node for node in given if kind(node) not in "sa"]
     law = next((draw.law for draw in draws if draw.law is not None), None)
-    names = {name.key: name for name in probability.mentioned(reader, body) if name.is_plain}
+    names = {name.key: name for name in randomness.mentioned(reader, body) if name.is_plain}
     fixed = set(reader.bound) | {reader.name(node).key for node in given if is_reference(node)}
     if any(name.base == TAU for name in names.values()):
-        return [expectations.Draw((name_node(TAU),), law)], given
+        return [drawing.Draw((name_node(TAU),), law)], given
     policy = law if law is not None and letter(factors(law)[0]) != THETA else name_node(PI)
     if "s'" in names and "a" not in names:
         names["a"] = reader.name(name_node("a"))
@@ -241,10 +243,10 @@ def one_step(
         return ([], []) if given and all(kind(node) in "sa" for node in given) else (draws, given)
     if "s" in names and "s" not in fixed:
         reader.doubt("nothing says whether the state is drawn too", body)
-    spelled = [expectations.Draw((node,), policy if kind(node) == "a" else None) for node in chosen]
+    spelled = [drawing.Draw((node,), policy if kind(node) == "a" else None) for node in chosen]
     if has_reward:
         after = Node("prime", "", (name_node("s"),))
-        outcome = expectations.Draw((after, names["r"].node), name_node("P"))
+        outcome = drawing.Draw((after, names["r"].node), name_node("P"))
         spelled = [outcome if d.variables == (after,) else d for d in spelled]
         spelled += [outcome] * (outcome not in spelled)
     return spelled, [node for node in given if kind(node) not in "sa"]

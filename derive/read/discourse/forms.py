@@ -1,0 +1,98 @@
+"""Relations whose form shows that they are no claims: updates, estimates, open-ended sums."""
+
+from __future__ import annotations
+
+from derive.read.discourse import assumptions
+from derive.read.meaning.context import Context
+from derive.read.meaning.names import THETA, Name, is_reference
+from derive.read.meaning.trees import (
+    bare,
+    factors,
+    head,
+    inside,
+    letter,
+    name_node,
+    scientific,
+    scripts,
+)
+from derive.read.meaning.usage import Usage
+from derive.read.syntax import Node
+
+VALUE_LETTERS = frozenset("VvQqA")
+
+
+def is_number(node: Node) -> bool:
+    node = bare(node)
+    node = bare(node.children[0] if node.kind == "signed" else node)
+    return node.kind == "number" or bool(scientific(node))
+
+
+def _summands(node: Node) -> list[Node]:
+    node = inside(node)
+    return [bare(term.children[0]) for term in node.children] if node.kind == "sum" else [node]
+
+
+def is_update(name: Name | None, left: Node, right: Node, context: Context, usage: Usage) -> bool:
+    """`θ = θ + αg` or `θ_{k+1} = θ_k + αg`: the old value is a summand of the new."""
+    own, terms = factors(left), _summands(right)
+    scaled = factors(right.children[0] if right.kind == "fraction" else right)
+    is_once = sum(part == left for part in right.walk()) == 1 and left != right
+    if name is not None and name.is_plain and left in scaled and is_once and len(scaled) < 3:
+        return name.label not in context.definitions
+    if len(terms) < 2 or not head(own[0]) or any(part.text != "()" for part in own[1:]):
+        return False
+    is_scaled = [factors(t)[-len(own) :] == own and len(factors(t)) <= len(own) + 1 for t in terms]
+    if name is not None and any(is_scaled):
+        return True
+    is_standard = (
+        usage.is_rl and letter(own[0]) == "G" or (name is not None and name.policy is not None)
+    )
+    is_known = name is not None and name.label in context.definitions and name.base != THETA
+    old, *same = factors(terms[0])
+    is_earlier = (
+        head(old) == head(own[0]) and own[0].kind != "prime" and same == own[1:] and old != own[0]
+    )
+    is_numbered = (
+        name is not None or scripts(own[0])[2].kind == "sum" and scripts(old)[2].kind == "name"
+    )
+    return (
+        is_earlier
+        and not is_standard
+        and not is_known
+        and (
+            is_numbered
+            and (
+                name is not None
+                or letter(old) != "e"
+                and (usage.is_rl or letter(old) in (THETA, "w"))
+            )
+        )
+    )
+
+
+def counts_up(name: Name, body: Node, usage: Usage) -> bool:
+    """Whether it gives each member of a sequence from the one before, and so defines it."""
+    earlier = [other.indices[0] for other in uses_of(name, body, usage) if len(other.indices) == 1]
+    if len(name.indices) != 1 or name.bold or name.base in (THETA, "w") or len(set(earlier)) != 1:
+        return False
+    ends = [
+        bare(index).children[-1].text if bare(index).kind == "sum" else ""
+        for index in (*name.indices, earlier[0])
+    ]
+    return ends in (["+", ""], ["", "-"])
+
+
+def drops_constant(left: Node, right: Node) -> bool:
+    """`+ C`, `+ O(ε²)` and `+ terms without θ` stand for whatever is left."""
+    last = _summands(right)[-1]
+    first, *rest = factors(last)
+    is_named = head(first).lower().startswith(("const", "cst")) or last == name_node("C")
+    is_order = head(first) in ("O", "o", "\\mathcal{O}") and bool(rest)
+    is_phrase = first.kind == "word" and " " in first.text.strip()
+    is_open_ended = is_named or is_order or is_phrase
+    return (len(_summands(right)) > 1 or is_order) and is_open_ended and last not in left.walk()
+
+
+def uses_of(name: Name, node: Node, usage: Usage) -> list[Name]:
+    parts = (assumptions.subject(part, usage) for part in node.walk() if is_reference(part))
+    return [p for p in parts if p and (p.label, len(p.indices)) == (name.label, len(name.indices))]

@@ -1,0 +1,246 @@
+"""Whether an equation defines the name on its left, and what the name means afterwards."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import pairwise
+
+from derive.read.discourse import assumptions, trust
+from derive.read.discourse.forms import VALUE_LETTERS, counts_up, uses_of
+from derive.read.discourse.link import Link, Outcome, with_unsettled
+from derive.read.discourse.traits import is_closed, is_understood, sides_of
+from derive.read.discourse.trials import Trial
+from derive.read.meaning.chance import information
+from derive.read.meaning.context import Context
+from derive.read.meaning.decisions.mdp import DELAY
+from derive.read.meaning.decisions.quantities import CRITIC
+from derive.read.meaning.definitions import EXAMPLE_LETTERS, same_object
+from derive.read.meaning.names import MAIN, PI, TAU, THETA, Name, is_reference
+from derive.read.meaning.trees import (
+    bare,
+    factors,
+    head,
+    is_constant,
+    letter,
+    scripts,
+)
+from derive.read.meaning.usage import Usage
+from derive.terms import Definition, Function, Variable
+
+
+def confirmed(name: Name, link: Link, trial: Trial) -> Context:
+    """An equation that holds for a name shows which meaning the name has."""
+    context = trial.claim.context
+    is_episodic = name.base == "G" and any(part.text == "T" for part in link.right.walk())
+    is_episodic &= (
+        any(head(part) == "\\sum" for part in link.right.walk()) and not link.setting.is_chained
+    )
+    if (is_episodic or name.base in ("\\sigma", "J")) and name.label not in context.definitions:
+        return assumptions.define(context, name, link.right, roles=link.setting.roles)
+    clauses = context.definitions.get(name.label, ())
+    if clauses:
+        return context.with_clauses(name.label, (replace(c, is_explicit=True) for c in clauses))
+    if not any(head(part) in ("\\mathbb{E}", "E", "\\sum") for part in link.right.walk()):
+        return context
+    answers = {q.text: answer for q, answer in trial.attempts[-1].departures if not q.local}
+    if answers.pop(CRITIC, None) and head(factors(link.right)[0]) != "\\sum":
+        context = context.with_kind([name.label], "true value")
+    if name.base == "G":
+        asked = trial.attempts[-1].reading.reader.asked
+        answers = {
+            question.text: answer for question, answer in asked.items() if question.text == DELAY
+        }
+    if name.policy is None and name.base != "G":
+        return context
+    # Only the first such equation counts, or a slip in a later one could change the meaning.
+    answers = {
+        text: answer for text, answer in answers.items() if not context.is_a(text, "confirmed")
+    }
+    context = context.with_kind(
+        (q.text for q in trial.attempts[-1].reading.reader.asked), "confirmed"
+    )
+    return replace(context, settled={**context.settled, **answers}).with_kind(
+        [name.label], "confirmed"
+    )
+
+
+def is_only_logged(name: Name, trial: Trial) -> bool:
+    """Whether `log L = ...` is all that is known of L."""
+    sides = sides_of(trial)
+    if sides is None or name.label in trial.claim.context.definitions or sides[0].op != "fn":
+        return False
+    own = sides[0].args[0]
+    is_other_chance = name.base in (*MAIN, PI) and any(
+        letter(part) in (*MAIN, PI) and bracket.text == "()"
+        for node in trial.claim.right.walk()
+        for part, bracket in pairwise(node.children)
+    )
+    is_free = own.op == "sym" and isinstance(own.data, Variable | Function)
+    return is_free and own.data not in sides[1].free and not is_other_chance
+
+
+def may_redefine(name: Name, link: Link, trial: Trial) -> bool:
+    """A name is bound for good if the text calls it defined, or has only just introduced it."""
+    context = trial.claim.context
+    clauses = [c for c in context.definitions.get(name.label, ()) if same_object(c.name, name)]
+    is_general = all(map(is_reference, (*name.indices, *name.args))) and name.operands == (
+        clauses[-1].name.operands if clauses else ()
+    )
+    is_worked_out = link.setting.is_chained or any(
+        letter(part) == name.base for part in link.right.walk()
+    )
+    if not clauses or clauses[-1].is_explicit or not is_general or is_worked_out:
+        return False
+    is_fresh = context.paragraph - clauses[-1].paragraph < 2 and name.base not in EXAMPLE_LETTERS
+    is_fresh &= set(map(letter, link.right.walk())) <= set(map(letter, clauses[-1].body.walk()))
+    return not (is_fresh and is_understood(trial) and not context.is_a(name.label, "redefined"))
+
+
+def is_new(name: Name, trial: Trial, side: int = 0) -> bool:
+    """Whether nothing fixes the name yet, and the other side does not depend on it."""
+    claim = trial.claim
+    clauses = claim.context.definitions.get(name.label, ())
+    if any(same_object(c.name, name) and not c.is_value for c in clauses) or assumptions.is_builtin(
+        name
+    ):
+        return False
+    step = trial.attempts[0].reading.step
+    if step is None:
+        return (
+            side == 0
+            and not _is_operator(name)
+            and not claim.context.is_a(name.label, "true value")
+        )
+    own, other = (step.left, step.right)[side], (step.right, step.left)[side]
+    own = own.args[0] if own.op == "pow" and name.power is not None else own
+    while own.op == "at":
+        own = own.args[2]
+    if own.op == "const" or name.bold:
+        return side == 0
+    is_primitive = own.op == "sym" and isinstance(own.data, Variable | Function)
+    if side == 1:
+        is_primitive = is_primitive and own.data in trial.attempts[0].reading.reader.unexplained
+    return is_primitive and own.data not in other.free
+
+
+def _is_operator(name: Name) -> bool:
+    """Whether it is a probability, an entropy or a divergence, which no equation redefines."""
+    parts = factors(name.node)
+    is_about_events = name.base in ("P", "Pr", "\\mathbb{P}") and any(
+        not is_reference(arg) or letter(arg).isupper() for arg in name.args
+    )
+    return is_about_events or (len(parts) == 2 and information.kind_of(*parts) is not None)
+
+
+def defines(link: Link, name: Name, trial: Trial) -> bool:
+    claim, roles = trial.claim, link.setting.roles
+    context, usage = claim.context, claim.usage
+    is_said = link.sign.text in (":=", "=:") or bool(roles & {"define", "given"})
+    if name.base in MAIN and name.parameter is not None and _is_density(name, link):
+        return name.label not in context.definitions or not link.setting.is_chained
+    is_derivative = name.primes and replace(name, primes=0).label in context.definitions
+    is_of_number = name.base not in MAIN and any(
+        arg in link.right.walk()
+        and letter(arg) not in {*usage.calls, *usage.indexed}
+        and letter(arg).islower()
+        for arg in name.args[:1]
+    )
+    if _is_operator(name) and is_of_number and name.label not in context.definitions:
+        return True  # the entropy H(p) of a coin
+    if (
+        _is_operator(name)
+        or is_derivative
+        or any(bare(arg).kind in ("sum", "product") for arg in name.args)
+    ):
+        return "given" in roles
+    if context.is_a(name.label, "confirmed") and not is_said and not is_constant(link.right):
+        return False
+    if is_new(name, trial) or "given" in roles:
+        return True
+    clauses = [c for c in context.definitions.get(name.label, ()) if same_object(c.name, name)]
+    if uses_of(name, link.right, usage) and not (name.args and name.base in (*"pPq", PI)):
+        is_standard = usage.is_rl and name.base in VALUE_LETTERS | {"G"} and len(name.indices) < 2
+        is_iterate = (
+            bool(name.indices) and name.base != "G" and letter(name.indices[0]) not in ("h", "t")
+        )
+        is_base_case = all(is_constant(c.body) or name.is_span for c in clauses)
+        return bool(name.indices) and is_base_case and (not is_standard or is_iterate)
+    if clauses and (not name.operands or name.operands == clauses[-1].name.operands):
+        is_other_case = assumptions.is_other_case(name, clauses)
+        is_distant = clauses[-1].section != context.section
+        is_different = not is_understood(trial) and not is_closed(trial)
+        is_value = is_constant(link.right) and not is_closed(trial)
+        is_distant &= not (usage.is_rl and name.base in VALUE_LETTERS and name.policy is not None)
+        return (
+            is_other_case
+            or link.sign.text == ":="
+            or is_distant
+            or (is_different and (is_said or is_value or _brings_new_symbols(link, trial)))
+        )
+    if clauses:
+        return False
+    sides = sides_of(trial)
+    is_circular = (
+        sides is not None and sides[0].data in trial.attempts[0].reading.reader.unexplained
+    )
+    if assumptions.is_builtin(name) or (is_circular and not uses_of(name, link.right, usage)):
+        return False
+    if is_constant(link.right) and not is_closed(trial):
+        return True
+    others = {letter(part) for part in link.right.walk()} & VALUE_LETTERS - {"A"}
+    is_over_time = any(
+        part.kind == "dots" or letter(part) in ("t", "h", "k", TAU) for part in link.right.walk()
+    )
+    is_standard = name.policy is not None and not is_over_time
+    is_derived = name.base in VALUE_LETTERS and (
+        bool(others) or is_standard and is_understood(trial)
+    )
+    if name.base in ("R", "r") and name.indices and sides is not None and is_understood(trial):
+        return is_said or not any(isinstance(symbol, Definition) for symbol in sides[1].free)
+    if name.base in ("J", "\\mathcal{J}", "R", "r") or (name.base == THETA and name.indices):
+        return True
+    is_return = name.base == "G" and not is_said and is_understood(trial)
+    return (
+        not is_derived
+        and not is_return
+        and (is_said or usage.is_rl and name.base != "P" or _is_density(name, link))
+    )
+
+
+def _brings_new_symbols(link: Link, trial: Trial) -> bool:
+    """Whether a lone right side is about things that the earlier definition never mentioned."""
+    sides = sides_of(trial)
+    if sides is None or trial.failure is None or link.setting.is_chained:
+        return False
+    return any(symbol in sides[1].free for symbol in trust.one_sided(trial.failure))
+
+
+def _is_density(name: Name, link: Link) -> bool:
+    """`p(x) = ...` with no other probability on the right gives p its form."""
+    others = (name.base, "P", "Pr") if name.parameter is None else (name.base,)
+    return not any(letter(part) in others for part in link.right.walk())
+
+
+def as_definition(link: Link, name: Name, context: Context, usage: Usage) -> Outcome:
+    if "solve" in link.setting.roles or (context.is_solving and name.is_plain):
+        is_solution = "*" in name.tags or name.base.startswith("\\hat")
+        context = assumptions.define(context, name, link.right) if is_solution else context
+        return Outcome(context, given="an equation being solved")
+    if (
+        name.indices
+        and uses_of(name, link.right, usage)
+        and not name.is_span
+        and not counts_up(name, link.right, usage)
+    ):
+        context = assumptions.assume(context, link.left, "=", link.right, usage)
+        return Outcome(with_unsettled(context, link), "a recurrence")
+    times = [*name.indices, *(scripts(arg)[1] for arg in name.args)]
+    is_at_outcome = any(letter(part) in ("T", "H") for time in times for part in time.walk())
+    is_at_outcome |= usage.is_rl and name.policy is not None and bool(name.indices)
+    if is_at_outcome and is_constant(link.right):
+        return Outcome(
+            assumptions.assume(context, link.left, "=", link.right, usage), "an assumption"
+        )
+    what = "a value" if is_constant(link.right) else "a definition"
+    roles = link.setting.roles | ({"define"} if link.sign.text != "=" else set())
+    return Outcome(assumptions.define(context, name, link.right, link.guards, roles), given=what)

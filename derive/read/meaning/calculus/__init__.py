@@ -1,0 +1,1 @@
+"""Sums, integrals, derivatives and optima, and how far each reaches."""

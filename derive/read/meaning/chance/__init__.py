@@ -1,0 +1,1 @@
+"""Random variables, their laws, and expectations."""
