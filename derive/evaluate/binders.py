@@ -126,8 +126,9 @@ def _gather(evaluator: Evaluator, term: Term, scope: Scope) -> Value:
             if term.op.startswith("arg"):
                 winner = select(apply(">", value, best), member, winner)
             best = apply("max", best, value)
-        is_defined = apply("=", best, best)
-        return select(is_defined, winner, best) if term.op.startswith("arg") else sign * best
+        is_met = apply(">", sum(holds for _, holds, _ in found), 0)
+        result = winner if term.op.startswith("arg") else sign * best
+        return select(apply("=", best, best) * is_met, result, evaluator.numbers.plain(NAN))
 
     if domain.op == "range" and is_finite(domain):
         return _over_range(evaluator, domain, scope, fold)

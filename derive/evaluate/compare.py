@@ -60,8 +60,10 @@ class Evidence:
 
     @property
     def enough(self) -> int:
-        """How many instances must agree. A wrong formula often picks the right action."""
-        return 24 if self.step.relation == "=" and self.traits.has_choice else SEVERAL - 1
+        """How many instances must agree. A wrong bound, or choice of action, often holds."""
+        if self.step.relation not in ("=", "~"):
+            return 10
+        return 24 if self.traits.has_choice else SEVERAL - 1
 
     @property
     def counterexample(self) -> Counterexample | None:
@@ -152,9 +154,10 @@ class Evidence:
         """
         yield TOP
         symbols = [symbol for symbol, _ in instance.entries]
-        is_tied = self.step.facts or any(symbol.domain.free for symbol in symbols)
+        is_tied = any(symbol.domain.free for symbol in symbols)
         if self.traits.is_piecewise and self.agreed >= 2 and not is_tied:
             free = [s for s in symbols if isinstance(s, Variable) and s.domain.op == "set"]
+            free = [s for s in free if not any(s in fact.free for fact in self.step.facts)]
             choices = itertools.product(*(instance.sets[symbol.domain] for symbol in free))
             for members in itertools.islice(choices, 6 if free else 0):
                 bound: dict[Symbol, Value] = dict(zip(free, members, strict=True))

@@ -168,9 +168,9 @@ class Instance:
         if domain.op == "range":
             reach = (1, 2, 2, 2, 3)[self.level] if self.level < EXTREME else rng.choice((2, 3, 6))
             offset = rng.randint(self.level in (0, 2), reach)
-            if self.level >= DARING and not tame and rng.random() < 0.1:
-                marks = [int(abs(x)) for x in self.landmarks or () if abs(x) < 500]
-                offset = rng.choice((rng.randint(7, 40), *rng.sample(marks, min(len(marks), 1))))
+            if self.level >= DARING and not tame and rng.random() < 0.2:
+                marks = [int(abs(x)) for x in self.landmarks or ()]
+                offset = rng.choice((rng.randint(7, 40), rng.choice((*marks, 10**6))))
             if low is None:
                 return offset * rng.choice((1, -1)) if high is None else as_integer(high) - offset
             if high is not None and high < low:

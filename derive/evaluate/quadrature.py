@@ -103,7 +103,8 @@ class Interval:
             nodes, weights = unit("ray" if _is_infinite(low) or _is_infinite(high) else "segment")
             if _is_infinite(low) or _is_infinite(high):
                 return -nodes + high if _is_infinite(low) else nodes + low, weights
-            if any(width > _WIDEST for width in elements(high - low)):
+            # Where an end is another rule's node, those far out weigh nothing.
+            if all(width > _WIDEST for width in elements(high - low)):
                 raise Undefined("an interval is too long to integrate over")
             return nodes * (high - low) + low, weights * (high - low)
 

@@ -121,6 +121,7 @@ def test_right_form_holds_and_wrong_form_fails(name):
         Step(Sum(1 / k, k, 1, INFINITY), "=", as_term(5)),
         Step(Integral(1 / x, x, 1, INFINITY), "=", as_term(60)),
         Step(log(-width), "=", log(-width)),
+        Step(Sum(indicator(Max(PI, s1, where=s > 5) > 0), s), "=", as_term(1)),
         Step(log(-width) ** 0, "=", as_term(2)),
         Step(Function("p", PROBABILITY, (x.data,), outcomes=1)(0), "<=", as_term(1)),
         Step(Term("tuple", (x, y)) + 1, "=", x),
