@@ -27,6 +27,7 @@ THETA, PI, TAU = "\\theta", "\\pi", "\\tau"
 INDEX_LETTERS = frozenset("ijklmnth") | {"\\ell", "\\hat{t}", "\\tilde{t}"}
 # Letters for the probability of anything, and for a transition.
 MAIN = frozenset({"p", "P", "Pr", "\\mathbb{P}", "Prob"})
+USUAL_LAWS = MAIN | {"q", PI}
 KERNELS = MAIN | {"T", "\\mathcal{P}", "\\mathcal{T}"}
 COEFFICIENTS = frozenset({"\\gamma", "\\lambda", "\\alpha", "\\eta", "\\epsilon", "\\beta", "e"})
 VALUE_FUNCTIONS = frozenset("VvUuWwQqfg")

@@ -10,7 +10,7 @@ from derive.read.meaning.arrays import Value
 from derive.read.meaning.chance import distributions, randomness
 from derive.read.meaning.decisions import histories
 from derive.read.meaning.findings import GUESSED, KNOWN
-from derive.read.meaning.names import MAIN, PI, Name, is_reference
+from derive.read.meaning.names import MAIN, USUAL_LAWS, Name, is_reference
 from derive.read.meaning.trees import (
     Unclear,
     bare,
@@ -26,8 +26,6 @@ from derive.terms.domains import finite_set
 
 if TYPE_CHECKING:
     from derive.read.meaning.reader import Reader
-
-USUAL_LAWS = MAIN | {"q", PI}
 
 
 def standard(reader: Reader, name: Name) -> Value | None:

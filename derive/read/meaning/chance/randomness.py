@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 
 from derive.read.meaning import references, variables
 from derive.read.meaning.chance import distributions, drawing
-from derive.read.meaning.chance.probability import USUAL_LAWS
-from derive.read.meaning.names import THETA, Name, is_reference
+from derive.read.meaning.names import THETA, USUAL_LAWS, Name, is_reference
 from derive.read.meaning.trees import (
     Unclear,
     bare,
