@@ -60,11 +60,11 @@ def detours(entries: list[Entry], results: list[Result], seed: int) -> list[rang
 def missing(result: Result, entry: Entry, is_wary: bool, is_detour: bool) -> Unclear | None:
     """Why a refutation cannot stand, if it needs a second witness and has none."""
     trial, setting = entry.outcome.trial, entry.link.setting
-    assert trial is not None and result.counterexample is not None
+    assert trial is not None
     if is_detour or "claim" in setting.roles or _is_typo(result, entry):
         return None
     doubt = trust.reservation(trial, setting) if trial.failure else None
-    if doubt is None and is_wary and result.counterexample.instance and not _is_identity(result):
+    if doubt is None and is_wary and not (trust.is_arithmetic(result) or _is_identity(result)):
         doubt = Unclear(
             "it fails as read, but the text may assume more than it says", None, "claim"
         )
@@ -76,7 +76,8 @@ def _is_identity(result: Result) -> bool:
     step = result.step
     if step is None or step.relation != "=" or step.left.free != step.right.free:
         return False
-    return not step.facts and all(isinstance(symbol, Variable) for symbol in step.left.free)
+    is_conditional = bool(step.facts or (result.fix and result.fix.hypothesis))
+    return not is_conditional and all(isinstance(symbol, Variable) for symbol in step.left.free)
 
 
 def _is_typo(result: Result, entry: Entry) -> bool:

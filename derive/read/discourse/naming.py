@@ -35,7 +35,9 @@ def confirmed(name: Name, link: Link, trial: Trial) -> Context:
     is_episodic &= (
         any(head(part) == "\\sum" for part in link.right.walk()) and not link.setting.is_chained
     )
-    if (is_episodic or name.base in ("\\sigma", "J")) and name.label not in context.definitions:
+    is_general = all(map(is_reference, (*name.indices, *name.args)))
+    is_adopted = is_general and (is_episodic or name.base in ("\\sigma", "J"))
+    if is_adopted and name.label not in context.definitions:
         return assumptions.define(context, name, link.right, roles=link.setting.roles)
     clauses = context.definitions.get(name.label, ())
     if clauses:

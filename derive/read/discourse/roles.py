@@ -198,7 +198,11 @@ def _introduces(left: Node, trial: Trial) -> bool:
     if any(isinstance(symbol, Definition) for side in sides for symbol in side.free):
         return False
     is_chance = letter(factors(left)[0]) in MAIN and len(factors(left)) == 2
-    if any(part.op in ("expect", "mean") for side in sides[is_chance:] for part in side.walk()):
+    if any(
+        part.op in ("expect", "mean", "integral")
+        for side in sides[is_chance:]
+        for part in side.walk()
+    ):
         return False
     unknown = set(trust.one_sided(trial.failure))
     return all(unknown & side.free for side in sides[is_chance:])

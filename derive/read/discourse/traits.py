@@ -18,8 +18,8 @@ def sides_of(trial: Trial) -> tuple[Term, Term] | None:
 def is_closed(trial: Trial) -> bool:
     """Whether it is plain arithmetic, once definitions and values are filled in."""
     sides, result = sides_of(trial), trial.failure and trial.failure.result
-    if result and result.counterexample:
-        return not result.counterexample.instance
+    if result:
+        return trust.is_arithmetic(result)
     return sides is not None and not any(
         isinstance(s, Variable | Function) for side in sides for s in side.free
     )

@@ -11,6 +11,7 @@ from derive.read.meaning.context import Context
 from derive.read.meaning.reader import Reader
 from derive.read.meaning.trees import Unclear, factors, letter
 from derive.read.syntax import Node
+from derive.results import Result
 from derive.terms import Definition, Function, Random, Step, Symbol, Term, Variable, as_term
 from derive.terms.build import Eq
 from derive.terms.term import AVERAGES, BINDERS
@@ -32,6 +33,14 @@ class Setting:
 
 def has_operator(term: Term) -> bool:
     return any(part.op in _OPERATORS for part in term.walk())
+
+
+def is_arithmetic(refutation: Result) -> bool:
+    """Whether its counterexample had nothing to choose."""
+    step, counterexample = refutation.step, refutation.counterexample
+    assert step is not None and counterexample is not None
+    has_sets = any(part.op == "set" for side in (step.left, step.right) for part in side.walk())
+    return not counterexample.instance and not has_sets
 
 
 def one_sided(attempt: Attempt) -> list[Symbol]:
@@ -58,8 +67,7 @@ def doubt(trial: Trial, setting: Setting) -> Unclear | None:
         return None
     if not step.exact and _is_rounded(step, attempt):
         return Unclear("it holds only roughly, perhaps because a decimal in it was rounded")
-    assert attempt.result is not None and attempt.result.counterexample is not None
-    if not attempt.result.counterexample.instance:
+    if attempt.result is not None and is_arithmetic(attempt.result):
         return None
     if (example := _example(step, setting)) is not None:
         return Unclear(

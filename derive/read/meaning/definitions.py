@@ -129,9 +129,7 @@ def defined(reader: Reader, name: Name, clauses: list[Clause]) -> Value:
         symbol, shape = reader.once(key, lambda: _define(reader, key, holder, clauses))
     is_distant = clauses[-1].section != reader.context.section and not clauses[-1].is_declared
     is_distant &= reader.context.is_a(name.label, "redefined") or not clauses[-1].is_explicit
-    if reader.context.is_a(name.label, "unsure") and name.base not in EXAMPLE_LETTERS:
-        reader.doubt(f"the text has given {name.label} several meanings", name.node, "claim")
-    if is_distant:
+    if is_distant or reader.context.is_a(name.label, "unsure"):
         reader.findings.note("distant", name.label)
 
     def entry(*at: Term) -> Term:

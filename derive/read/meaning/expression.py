@@ -167,6 +167,9 @@ def _matrix(reader: Reader, rows: list[list[Node]]) -> Array:
         raise Unclear("the rows of a matrix differ in length")
     entries = [[reader.number(cell) for cell in row] for row in rows]
 
+    if any(part.op == "decimal" for row in entries for entry in row for part in entry.walk()):
+        reader.doubt("the entries of a vector or a matrix may be rounded")
+
     def pick(options: list[Term], at: Term) -> Term:
         tests = [(Eq(at, place), option) for place, option in enumerate(options[:-1], 1)]
         return cases(*tests, otherwise=options[-1])

@@ -152,14 +152,14 @@ def _proper_ranges(*sides: Term) -> Iterator[Term]:
             bound |= {term.args[0].data}
         if isinstance(term.data, Definition) and term.data.is_recursive:
             body = unfold(term)
-            if (
-                term.data.latex
-                and body.op == "cases"
-                and any(arg.free for arg in term.args)
-                and bound.isdisjoint(body.args[-3].free)
-                and not depth
-            ):
-                yield Term("not", (body.args[-3],))
+            is_free = any(arg.free for arg in term.args) and not depth
+            if is_free and body.op == "cases" and bound.isdisjoint((end := body.args[-3]).free):
+                if term.data.latex:
+                    yield Term("not", (end,))
+                elif (
+                    end.data == ">"
+                ):  # an optimal value, which exists one step past the last action
+                    yield end.args[0] <= end.args[1] + 1
         elif isinstance(term.data, Definition) and depth < 3:
             pending.append((unfold(term), bound, depth + 1))
         pending += [(arg, bound, depth) for arg in term.args]

@@ -80,6 +80,11 @@ NOTES = {
         $$\frac{\partial y_k}{\partial z_j} = y_k (\delta_{kj} - y_j)$$ @holds
         $$\frac{\partial y_k}{\partial z_j} = y_k (\delta_{kj} + y_j)$$ @wrong
     """,
+    "one value of the logistic function is not its definition": r"""
+        Let $\sigma$ be the logistic function.
+        $$\sigma(0) = \frac12$$ @holds
+        $$\sigma(-z) = 1 - \sigma(z)$$ @holds
+    """,
     "degrees and other logarithms": r"""
         $$\cos 60^\circ = \frac12$$ @holds
         $$\lg 1000 = 3$$ @holds

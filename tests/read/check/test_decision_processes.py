@@ -54,6 +54,15 @@ NOTES = {
         $$\frac{\partial \log \pi_\theta(a|s)}{\partial \theta_{s,a}} = 1 - \pi_\theta(a|s)$$ @holds
         $$\frac{\partial \log \pi_\theta(a|s)}{\partial \theta_{s,a}} = \pi_\theta(a|s)$$ @wrong
     """,
+    "optimal values up to a horizon": r"""
+        The return is $\sum_{h=0}^{H-1} r_h$.
+        $$V_h^*(s) = \max_a \left[ r(s, a) + E_{s' \sim P(s, a)} V_{h+1}^*(s') \right]$$ @holds
+    """,
+    "a greedy policy": r"""
+        Let $0 < \gamma < 1$ and $\pi'(s) = \arg\max_a Q^\pi(s, a)$.
+        $$V^{\pi'}(s) \ge V^\pi(s)$$ @holds
+        $$V^{\pi'}(s) \le V^\pi(s)$$ @wrong
+    """,
     "a stopped gradient": r"""
         $$\nabla_\theta \frac{\pi_\theta(y)}{\operatorname{sg}(\pi_\theta(y))} = \nabla_\theta \log \pi_\theta(y)$$ @holds
     """,

@@ -64,6 +64,11 @@ NOTES = {
         $$\operatorname{Var}(B) = q(1 - q)$$ @holds
         $$\mathbb{E}[B^2] = q^2$$ @wrong
     """,
+    "a law that is listed": r"""
+        Let $X \in \{0, 4\}$ with $P(X = 4) = \theta^2$, where $0 < \theta < 1$.
+        $$\frac{d}{d\theta} \mathbb{E}[X] = 8 \theta$$ @holds
+        $$\mathbb{E}[X^2] = 4 \theta^2$$ @wrong
+    """,
     "no condition is dropped": r"""
         $$\operatorname{Var}(Y) = \mathbb{E}[\operatorname{Var}(Y \mid M)] + \operatorname{Var}(\mathbb{E}[Y \mid M])$$ @holds
         $$\operatorname{Var}(Y) = \mathbb{E}[\operatorname{Var}(Y \mid M)]$$ @wrong

@@ -120,7 +120,10 @@ def read_limit(reader: Reader, sub: Node, body: list[Node]) -> Value:
             first = term.args[1].args[0]
             if not any(variable.data in arg.free for arg in (first, *term.args[2:])):
                 return term.with_args((term.args[0], integers(first), *term.args[2:]))
-        if is_infinite(target) and any(isinstance(s, Function) for s in term.free):
+        varying = (
+            p for p in term.walk() if p.op in ("sym", "sum", "prod") and variable.data in p.free
+        )
+        if is_infinite(target) and any(isinstance(s, Function) for p in varying for s in p.free):
             raise Unclear("the limit of an unknown function is not determined", sub)
         return Term("limit", (variable, target, term), side)
 

@@ -207,7 +207,9 @@ def _probability_of(reader: Reader, drawn: tuple[Node, ...], law: Node | None) -
     before, after = list(name.args[: name.bar]), list(name.args[name.bar or len(name.args) :])
     letters = {letter(node).lower() for node in drawn}
     is_listed = any(head(arg) == "\\cdot" or letter(arg).lower() in letters for arg in before)
-    if not rest:
+    if not rest and kind(drawn[0]) == "τ":
+        after = []
+    elif not rest:
         after = histories.usual_conditions(reader, name, drawn[0]) or _usual_conditions(
             reader, name
         )

@@ -14,7 +14,9 @@ from derive.read.meaning.names import MAIN, USUAL_LAWS, Name, is_reference
 from derive.read.meaning.trees import (
     Unclear,
     bare,
+    factors,
     has_dots,
+    head,
     letter,
     name_node,
     scripts,
@@ -85,6 +87,9 @@ def _probability(reader: Reader, name: Name) -> Value | None:
     is_event = not is_subscripted and any(_is_event(reader, name, arg) for arg in name.args)
     reader.findings.note("shapes " + owner, (*labels, outcomes))
     is_alone = len(reader.findings.all("shapes " + owner)) == 1
+    stated = (reader.context.laws.get(label) for label in labels if not is_event)
+    if any(law is not None and head(factors(law)[0]) == name.base for law in stated):
+        return _table(reader, name, outcomes)  # X ∼ p makes p the source of X's law
     is_joint = "" not in labels and len(set(labels)) == len(labels) and not name.indices
     is_timed = all(
         is_reference(arg) and reader.process.is_random(reader.name(arg)) for arg in name.args

@@ -10,12 +10,15 @@ from typing import TYPE_CHECKING
 
 from derive.read.meaning import references, variables
 from derive.read.meaning.chance import distributions, drawing
-from derive.read.meaning.names import THETA, USUAL_LAWS, Name, is_reference
+from derive.read.meaning.context import Range
+from derive.read.meaning.names import MAIN, THETA, USUAL_LAWS, Name, is_reference
 from derive.read.meaning.trees import (
     Unclear,
     bare,
     factors,
     head,
+    inside,
+    is_constant,
     items,
     letter,
     name_node,
@@ -23,7 +26,7 @@ from derive.read.meaning.trees import (
 )
 from derive.read.syntax import Node
 from derive.terms import Definition, Function, Random, Symbol, Term, Variable, as_term
-from derive.terms.build import E, Eq
+from derive.terms.build import E, Eq, cases
 from derive.terms.domains import COUNTS, PROBABILITY, finite_set, values
 
 if TYPE_CHECKING:
@@ -113,11 +116,34 @@ def _stated_law(reader: Reader, label: str) -> distributions.Law | None:
 
     node = reader.context.laws.get(label)
     if node is None:
-        return None
+        return _listed_law(reader, label)
     is_named = letter(factors(node)[0]) not in (*USUAL_LAWS, "Q", "\\mu", "\\mathcal{D}")
     if is_named and distributions.named_law(reader, node) is None:
         reader.doubt(f"the distribution of {label} is not one that is known", node)
     return drawing.law_of(reader, name_node(label.lower()), node)
+
+
+def _listed_law(reader: Reader, label: str) -> distributions.Law | None:
+    """The law that `X ∈ {0, 1}` and `P(X = 1) = p` state together."""
+    masses: dict[Node, Node] = {}
+    for fact in reader.context.facts:
+        parts = factors(fact.children[0])
+        event = inside(parts[-1])
+        is_chance = fact.text == event.text == "=" and len(parts) == 2 and head(parts[0]) in MAIN
+        if is_chance and head(event.children[0]) == label and is_constant(event.children[1]):
+            masses[bare(event.children[1])] = fact.children[1]
+    elements = reader.context.ranges.get(label, Range()).elements
+    unlisted = [element for element in elements if element not in masses]
+    if not masses or not elements or len(unlisted) > 1:
+        return None
+    *listed, last = map(reader.number, sorted(elements, key=unlisted.count))
+    chances = [reader.number(masses[e]) for e in sorted(elements, key=unlisted.count)[:-1]]
+    rest = as_term(1) - sum(chances[1:], chances[0]) if chances else as_term(1)
+    branches = list(zip(listed, chances, strict=True))
+    return distributions.Law(
+        values(*listed, last),
+        lambda x: cases(*((Eq(x, v), p) for v, p in branches), otherwise=rest),
+    )
 
 
 def _domain(reader: Reader, label: str) -> Term:

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from derive.read.meaning import definitions, references, variables
+from derive.read.meaning.arrays import scalar
 from derive.read.meaning.names import PI, THETA, Name
 from derive.read.meaning.trees import head, is_constant, name_node
 from derive.read.parse import show
@@ -133,9 +134,13 @@ class Model:
         weights = name.parameter and reader.name(name.parameter)
         if definitions.clauses_for(reader, applied)[1]:
             with reader.binding({"a": self.a, "s": self.s}):
-                body = references.reference(reader, applied)
-            assert isinstance(body, Term)
+                body = scalar(references.reference(reader, applied))
             return self._define(name.label, params, body)
+        chosen = replace(name, args=(name_node("s"),), bar=None)
+        if definitions.clauses_for(reader, chosen)[1]:
+            with reader.binding({"s": self.s}):
+                action = scalar(references.reference(reader, chosen))
+            return self._define(name.label, params, indicator(Eq(self.a, action)))
         if "*" in name.tags or self.findings.has("deterministic", name.label):
             return self._define(
                 name.label, params, indicator(Eq(self.a, self.action(name, self.s)))
@@ -276,9 +281,7 @@ class Model:
             name = Name(name_node(label), label, indices=(name_node("#time"),))
             if definitions.clauses_for(self.reader, name)[1]:
                 with self.reader.binding({"#time": t + 1 if self.delay else t}):
-                    value = references.reference(self.reader, name)
-                assert isinstance(value, Term)
-                return value
+                    return scalar(references.reference(self.reader, name))
         if self.findings.has("process") or self._arity:
             return self._reward_after(t)
         return self._sequence(t + 1 if self.delay else t)

@@ -15,6 +15,7 @@ from derive.read.meaning.names import KERNELS, PI, TAU, THETA, Name, is_referenc
 from derive.read.meaning.trees import (
     bare,
     factors,
+    inside,
     items,
     letter,
     name_node,
@@ -65,9 +66,9 @@ class Quantities:
 
     def _kind(self, arg: Node) -> str:
         arg = bare(arg)
-        if arg.kind == "product" and (
-            PI in letter(arg.children[0]) or letter(arg.children[0]) in ("\\mu", "argmax")
-        ):
+        first, *rest = factors(arg)
+        is_chosen = len(rest) == 1 and rest[0].text == "()" and kind(inside(rest[0])) == "s"
+        if rest and (is_chosen or letter(first) in ("arg", "argmax")):
             return "a"
         return {"b": "a", "x": "?"}.get(letter(arg), kind(arg))
 
