@@ -123,6 +123,8 @@ class Evidence:
     def _attempt(self, instance: Instance) -> None:
         # If nothing can vary, the one instance may use the work of several.
         budget = INSTANCE_WORK * (3 if self.traits.is_constant else 1)
+        if instance.level >= DARING and self.agreed > self.enough:
+            budget = STEP_WORK // 6  # One large integer must not use up what is left.
         evaluator = Evaluator(instance, budget=budget)
         self._attempts += 1
         try:

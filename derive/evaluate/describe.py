@@ -16,6 +16,7 @@ from derive.terms.notation import spell
 from derive.terms.readable import readable
 
 MOST_ROWS, LONGEST_ROW = 24, 12
+_SPELT_OUT = 4
 Labels = tuple[Any, ...]
 
 
@@ -46,13 +47,15 @@ def _outcomes(symbol: Symbol) -> int:
 def _rows(instance: Instance, symbol: Symbol, table: list[Labels]) -> Iterator[list[Labels]]:
     """A distribution's rows run over its outcomes, and other rows over the last argument.
 
-    A row with a gap in it comes one entry at a time.
+    A row with a gap in it comes one entry at a time, and so does all of a tiny instance.
     """
+    is_tiny = len(instance.entries) <= _SPELT_OUT
     rows: dict[Labels, list[Labels]] = {}
     for at in sorted(table, key=lambda at: list(_flat(at))):
         rows.setdefault(at[_outcomes(symbol) :] if _outcomes(symbol) else at[:-1], []).append(at)
     for row in rows.values():
-        if len(row) == 1 or _outcomes(symbol) or _is_whole(instance, _domains(symbol)[-1], row):
+        is_row = len(row) > 1 and not is_tiny
+        if is_row and (_outcomes(symbol) or _is_whole(instance, _domains(symbol)[-1], row)):
             yield row
         else:
             yield from ([at] for at in row)
@@ -79,7 +82,7 @@ def _row(evaluator: Evaluator, symbol: Symbol, row: list[Labels]) -> tuple[str, 
     text = ", ".join(values + ["…"] * (len(row) > LONGEST_ROW))
     text = f"({text})" if len(row) > 1 else text
     is_curve = type(evaluator.instance.entries[symbol, row[0]]) is Curve
-    return name, f"{text} scaled to sum 1" if outcomes and is_curve else text
+    return name, f"{text}, normalised" if outcomes and is_curve else text
 
 
 def _entry(evaluator: Evaluator, symbol: Symbol, at: Labels) -> str:

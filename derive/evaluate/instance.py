@@ -180,9 +180,9 @@ class Instance:
             return rng.randint(as_integer(low), min(as_integer(high), as_integer(low) + 50))
         is_bold = self.level >= EXTREME and not tame and self.landmarks is not None
         if is_bold and self.landmarks and rng.random() < 0.35:
-            near = BALLS.number(rng.choice(self.landmarks))
-            if (low is None or low < near) and (high is None or near < high):
-                return near
+            for near in map(BALLS.number, rng.choices(self.landmarks, k=8)):
+                if (low is None or low < near) and (high is None or near < high):
+                    return near
         extreme = is_bold and rng.random() < 0.3
         ends = [end for end, is_open in zip((low, high), domain.data, strict=True) if not is_open]
         if extreme and rng.random() < 0.4 and (ends or (low is None and high is None)):

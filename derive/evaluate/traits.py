@@ -38,7 +38,7 @@ class Traits:
     def landmarks(self) -> list[Fraction] | None:
         """The step's own numbers, with points between and beyond them."""
         # A quadrature can step over a narrow peak, so integrals get moderate values only.
-        domains = (p.data.domain if p.op == "sym" and p.data.randoms else p for p in self._parts)
+        domains = (p.data.domain if isinstance(p.data, Random) else p for p in self._parts)
         if any(domain.op == "interval" for domain in domains):
             return None
         numbers = {lower(part).data for part in self._parts if part.op in ("num", "decimal")}
