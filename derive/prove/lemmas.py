@@ -18,7 +18,7 @@ from derive.terms import Step, Term
 
 MAX_ASSUMED = 6
 # Rules that take for granted that something is defined.
-_PRESUMING = frozenset({"one-sided derivative", "convergent series"})
+_PRESUMING = frozenset({"one-sided derivative", "convergent series", "equal limits"})
 
 
 def applicable(step: Step, lemmas: Sequence[Step]) -> list[Step]:

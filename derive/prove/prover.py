@@ -71,6 +71,9 @@ def _gap(step: Step, translator: Translator) -> Poly:
             raise GiveUp("an assumption never holds")
         assume_with_factors(holds if len(holds.terms) == 1 else test(holds, NE))
     left, right = (translator.value(side, translator.top) for side in (step.left, step.right))
+    equates_limits = (step.left.op, step.relation, step.right.op) == ("limit", "=", "limit")
+    if "equal limits" in current().rules and not equates_limits:
+        raise GiveUp("a limit may be infinite")
     return left - right
 
 

@@ -79,6 +79,9 @@ RULES = {
         "A limit is that of the leading terms, found by l'Hopital's rule if they cancel.",
         "limits exist and are finite",
     ),
+    "equal limits": Rule(
+        "A limit that is not found may be infinite, so it is only equated with another limit."
+    ),
     "antiderivative": Rule("An integral is the change in a function that has its body as slope."),
     "change of measure": Rule("A product of ratios of laws turns one law into the other."),
     "lemmas": Rule(

@@ -284,6 +284,11 @@ EXAMPLES = {
         ),
         step(Limit(p**k, k, INFINITY), "=", 0),
     ],
+    "equal limits": [
+        step(Limit(x * (x + 1), x, INFINITY), "=", Limit(y**2 + y, y, INFINITY)),
+        step(1 / Limit(x, x, INFINITY), "!=", 0),
+        step(Limit(x, x, INFINITY), "<", Limit(x, x, INFINITY) + 1),
+    ],
     "antiderivative": [
         step(Integral(x * exp(-x), x, 0, INFINITY), "=", 1),
         step(Integral(1 / x**2, x, -1, 1), "=", -2),

@@ -80,6 +80,7 @@ def limit(x: Atom, p: Poly) -> Poly:
     try:
         return exact_limit(x, p)
     except GiveUp:
+        use("equal limits")
         return bind("limit", None, [x], [p]).poly
 
 
