@@ -55,7 +55,9 @@ class Traits:
 
     @property
     def has_choice(self) -> bool:
-        return any(part.op in _CHOICES for part in self._parts)
+        """Whether a side shows an arg max, and not just a policy that is defined by one."""
+        sides = self.step.left, self.step.right
+        return any(part.op in _CHOICES for side in sides for part in side.walk())
 
     @property
     def has_real_jump(self) -> bool:
