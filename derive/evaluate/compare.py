@@ -91,10 +91,10 @@ class Evidence:
         most = STEP_WORK if self._attempts >= 8 else INSTANCE_WORK
         return self._solver.budget < 0 or (not self.agreed and self.work > most)
 
-    def cross_check(self) -> None:
-        """A few more cheap instances for a proved step, if its sides could differ only rarely."""
-        last = self._attempts + 16
-        while self.traits.is_piecewise and self._attempts < last and self.work < STEP_WORK // 10:
+    def glance(self, count: int) -> None:
+        """Up to this many more instances, while they are cheap, if failures may be rare."""
+        last, spent = self._attempts + count, min(self.work, STEP_WORK // 4) + STEP_WORK // 10
+        while self.traits.is_piecewise and self._attempts < last and self.work < spent:
             if self.failure or self.closed:
                 break
             self._attempt(self._next_instance())

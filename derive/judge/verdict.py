@@ -11,6 +11,8 @@ from derive.terms.latex import latex
 
 # How many instances must agree before a proof is sought.
 BEFORE_PROOF = 2
+# Cheap instances that spare a false inequality the search for a proof, and that check a proof.
+BEFORE_BOUND, AFTER_PROOF = 6, 10
 
 
 def judge(step: Step, seed: int = 0, lemmas: Sequence[Step] = (), samples: int = 0) -> Result:
@@ -27,11 +29,13 @@ def weigh(evidence: Evidence, written: str, lemmas: Sequence[Step] = ()) -> Resu
     """The verdict on a step, going on from whatever instances have been tried."""
     step = evidence.step
     evidence.run(BEFORE_PROOF)
+    if step.relation not in ("=", "~"):
+        evidence.glance(BEFORE_BOUND)
     is_plausible = evidence.agreed and not evidence.failure and not evidence.rounded
     claim = replace(step, relation="=") if step.relation == "~" else step
     proof = prove(claim, lemmas) if is_plausible else None
     if proof:
-        evidence.cross_check()
+        evidence.glance(AFTER_PROOF)
     else:
         evidence.run()
     if evidence.failure:
