@@ -34,6 +34,7 @@ class Row:
         raise Undefined("a list is not a number")
 
     __neg__ = __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _refuse
+    __lt__ = __gt__ = _refuse
 
 
 def key(value: Value) -> Any:

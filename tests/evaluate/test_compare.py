@@ -125,6 +125,7 @@ def test_right_form_holds_and_wrong_form_fails(name):
         Step(log(-width) ** 0, "=", as_term(2)),
         Step(Function("p", PROBABILITY, (x.data,), outcomes=1)(0), "<=", as_term(1)),
         Step(Term("tuple", (x, y)) + 1, "=", x),
+        Step(indicator(Eq(1, Term("tuple", (x, y)))), "=", x),
         Step(x, "=", y, facts=(x > 1, x < 0)),
         Step(Sum(k, k, 0, 10**12), "=", as_term(1)),
         Step(as_term(9) ** as_term(9) ** as_term(9) ** 9, "=", as_term(1)),
