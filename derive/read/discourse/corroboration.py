@@ -11,8 +11,10 @@ import re
 from dataclasses import replace
 from difflib import SequenceMatcher
 
-from derive.read.discourse import trust
-from derive.read.discourse.trials import try_readings
+from derive.read.discourse import assumptions, trust
+from derive.read.discourse.forms import VALUE_LETTERS
+from derive.read.discourse.traits import is_closed
+from derive.read.discourse.trials import Trial, try_readings
 from derive.read.discourse.walk import Entry
 from derive.read.meaning.trees import Unclear
 from derive.results import Result
@@ -22,6 +24,8 @@ from derive.terms import Variable
 MANY, SHARE = 3, 0.05
 # With fewer claims than this, only the displayed ones are counted.
 SHORT = 10
+# With this many relations, one open claim is enough.
+LONG = 25
 DETOUR = 3
 # A typo is at most so many tokens, in a step with so many parts that no edit mends it by luck.
 TYPO, SUBSTANTIAL = 2, 25
@@ -33,7 +37,7 @@ def is_partly_understood(results: list[Result]) -> bool:
     if len(claims) < SHORT:
         claims = [result for result in claims if result.place and result.place.display]
     undecided = sum(result.verdict == "open" for result in claims)
-    return undecided >= MANY and undecided >= SHARE * len(claims)
+    return undecided >= (MANY if len(results) < LONG else 1) and undecided >= SHARE * len(claims)
 
 
 def detours(entries: list[Entry], results: list[Result], seed: int) -> list[range]:
@@ -61,7 +65,11 @@ def missing(result: Result, entry: Entry, is_wary: bool, is_detour: bool) -> Unc
     """Why a refutation cannot stand, if it needs a second witness and has none."""
     trial, setting = entry.outcome.trial, entry.link.setting
     assert trial is not None
-    if is_detour or "claim" in setting.roles or _is_typo(result, entry):
+    if is_detour or "claim" in setting.roles:
+        return None
+    if is_wary and _may_be_a_variant(entry, trial):
+        return Unclear("it differs from an earlier definition, which it may replace", None, "claim")
+    if _is_typo(result, entry):
         return None
     doubt = trust.reservation(trial, setting) if trial.failure else None
     if doubt is None and is_wary and not (trust.is_arithmetic(result) or _is_identity(result)):
@@ -69,6 +77,16 @@ def missing(result: Result, entry: Entry, is_wary: bool, is_detour: bool) -> Unc
             "it fails as read, but the text may assume more than it says", None, "claim"
         )
     return doubt
+
+
+def _may_be_a_variant(entry: Entry, trial: Trial) -> bool:
+    """A lone equation for one of the text's own names: a special case, or another version."""
+    claim = trial.claim
+    name = assumptions.subject(claim.left, claim.usage)
+    if name is None or entry.link.setting.is_chained or claim.relation != "=":
+        return False
+    is_standard = claim.usage.is_rl and name.base in VALUE_LETTERS | {"G"}
+    return not is_standard and name.label in claim.context.definitions and not is_closed(trial)
 
 
 def _is_identity(result: Result) -> bool:

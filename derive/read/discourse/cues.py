@@ -84,7 +84,8 @@ def describe(text: str, mentions: list[Mention], context: Context, usage: Usage)
             kinds = {label: k for label, k in context.kinds.items() if label not in labels}
             context = replace(context, ranges=ranges, kinds=kinds)
     for kind, labels in described:
-        context = _with_kind(context, kind, labels)
+        is_introduced = "define" in found and kind in ("distribution", "arbitrary", "real")
+        context = _with_kind(context.afresh(labels) if is_introduced else context, kind, labels)
     for learn in (_with_choices, _with_laws, _with_moments):
         context = learn(text, mentions, context, usage)
     return context

@@ -238,7 +238,9 @@ def as_definition(link: Link, name: Name, context: Context, usage: Usage) -> Out
         return Outcome(with_unsettled(context, link), "a recurrence")
     times = [*name.indices, *(scripts(arg)[1] for arg in name.args)]
     is_at_outcome = any(letter(part) in ("T", "H") for time in times for part in time.walk())
-    is_at_outcome |= usage.is_rl and name.policy is not None and bool(name.indices)
+    is_at_outcome |= (
+        usage.is_rl and (name.policy is not None or name.base == "G") and bool(name.indices)
+    )
     if is_at_outcome and is_constant(link.right):
         return Outcome(
             assumptions.assume(context, link.left, "=", link.right, usage), "an assumption"

@@ -24,7 +24,7 @@ from derive.read.discourse.naming import (
 )
 from derive.read.discourse.traits import is_algebra, is_closed, is_lopsided, sides_of
 from derive.read.discourse.trials import Trial, try_readings
-from derive.read.meaning.calculus import antiderivatives
+from derive.read.meaning.calculus import antiderivatives, derivatives
 from derive.read.meaning.context import Context
 from derive.read.meaning.names import MAIN, MOMENTS, Name, is_reference
 from derive.read.meaning.steps import Claim
@@ -133,6 +133,7 @@ def _failing(link: Link, name: Name | None, trial: Trial) -> Outcome | None:
         and result is not None
         and is_new(result, trial, side=1)
         and not is_constant(left)
+        and not (derivatives.starts(first) and "define" not in roles)
     ):
         families = (
             part
@@ -159,7 +160,9 @@ def _failing(link: Link, name: Name | None, trial: Trial) -> Outcome | None:
     is_passing &= not is_equation or is_lopsided(trial)
     is_assumed = "assume" in roles or ("property" in roles and is_algebra(trial))
     is_assumed &= setting.is_first or not setting.is_prominent
-    if (is_assumed or is_passing or _bounds_a_letter(trial)) and not is_closed(trial):
+    if (
+        is_assumed or is_passing or (not setting.is_chained and _bounds_a_letter(trial))
+    ) and not is_closed(trial):
         return Outcome(
             assumptions.assume(context, left, claim.relation, right, usage), "an assumption"
         )
@@ -183,8 +186,10 @@ def _bounds_a_letter(trial: Trial) -> bool:
     sides = sides_of(trial)
     if sides is None or trial.claim.relation in ("=", "~") or trial.failure is None:
         return False
-    unknown = trust.one_sided(trial.failure)
-    return is_algebra(trial) and any(side.op == "sym" and side.data in unknown for side in sides)
+    letters = (
+        side.op == "sym" and side.data not in other.free for side, other in (sides, sides[::-1])
+    )
+    return is_algebra(trial) and any(letters)
 
 
 def _introduces(left: Node, trial: Trial) -> bool:

@@ -14,6 +14,8 @@ MARK = re.compile("\ue000(\\d+)\ue001")
 _SENTENCE_END = re.compile(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!i\.i\.d)(?<!s\.t)(?<!r\.t)(?<!\br\.v)(?<!\b[Ee]q)(?<!\bcf)(?<!\.[dm]\.f)[.!?](?=\s|$)|[。！？]"
 )
+# Each hint looks through its sentence, so an endless one is cut at a space.
+_PART = re.compile(r".{1,1000}(?: |$)|[^ ]{1,1000}")
 _PARAGRAPH = "\ue002"
 
 
@@ -80,9 +82,10 @@ class Section:
             marks = list(MARK.finditer(text))
             ends_in_display = bool(marks) and self._is_display(marks[-1])
         for number, paragraph in enumerate(paragraphs):
-            yield from (
-                Sentence(text, number) for text in _SENTENCE_END.split(paragraph) if text.strip()
+            parts = (
+                part for text in _SENTENCE_END.split(paragraph) for part in _PART.findall(text)
             )
+            yield from (Sentence(part, number) for part in parts if part.strip())
 
     def _is_display(self, mark: re.Match[str]) -> bool:
         return self.mentions[int(mark[1])].block.kind == "display"

@@ -27,7 +27,7 @@ def is_closed(trial: Trial) -> bool:
 
 def is_lopsided(trial: Trial) -> bool:
     sides = sides_of(trial)
-    return sides is None or sides[0].free != sides[1].free
+    return sides is None or sides[0].free != sides[1].free or not sides[1].free
 
 
 def is_algebra(trial: Trial) -> bool:

@@ -90,6 +90,15 @@ class Context:
     def with_clauses(self, label: str, clauses: Iterable[Clause]) -> Context:
         return replace(self, definitions={**self.definitions, label: tuple(clauses)})
 
+    def afresh(self, labels: list[str]) -> Context:
+        """Without what earlier sections defined these names to be."""
+        kept = {
+            label: clauses
+            for label, clauses in self.definitions.items()
+            if label not in labels or clauses[-1].section == self.section or clauses[-1].is_declared
+        }
+        return replace(self, definitions=kept)
+
     def in_next_section(self, declared: Context) -> Context:
         """Functions and their definitions carry over. Values, ranges and assumptions end, unless
         a declaration made them."""

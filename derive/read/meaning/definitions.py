@@ -79,10 +79,9 @@ def clauses_for(reader: Reader, name: Name) -> tuple[Name, list[Clause]]:
         if reader.choose(question, "the same", "another", local=True) == "another":
             return name, []
     if any(clause.is_value for clause in found):
-        if reader.choose(VALUES, "not used", "used", local=True, informed="used") == "not used":
+        informed = "used" if found[-1].paragraph >= reader.context.paragraph - 2 else None
+        if reader.choose(VALUES, "not used", "used", local=True, informed=informed) == "not used":
             return name, [clause for clause in found if not clause.is_value]
-        if found[-1].paragraph < reader.context.paragraph - 2:
-            reader.doubt(f"the value given to {name.label} may no longer apply", name.node)
     return name, found
 
 

@@ -14,7 +14,7 @@ from derive.read.meaning.context import Context
 from derive.read.meaning.decisions.process import Process
 from derive.read.meaning.findings import Findings
 from derive.read.meaning.names import THETA, Name, read_name
-from derive.read.meaning.trees import Unclear
+from derive.read.meaning.trees import Unclear, head
 from derive.read.meaning.usage import Usage
 from derive.read.syntax import Node
 from derive.terms import Symbol, Term
@@ -92,6 +92,8 @@ class Reader:
         name = read_name(self.aliases.get(node, node), self.usage)
         if name.policy in self.aliases:
             name = replace(name, policy=self.aliases[name.policy])
+        if drawn := {*name.tags, *map(head, name.indices)} & set(self.context.laws) - set("XYZ"):
+            self.doubt(f"{name.base} may depend on the random {min(drawn)}", node)
         self.findings.note("mentions", name.base)
         if name.base == THETA and name.key != THETA:
             self.findings.note("other weights")

@@ -19,9 +19,6 @@ class Unclear(Exception):
 class NotAClaim(Exception):
     """The notation itself shows the relation to be something else, such as an estimate."""
 
-    def __init__(self, role: str, why: str) -> None:
-        super().__init__(f"{role}: {why}")
-
 
 def bare(node: Node) -> Node:
     """The node without invisible braces around it."""

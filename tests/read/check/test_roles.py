@@ -27,6 +27,12 @@ NOTES = {
         Define $L(w) = (w - 2)^2 + w$. Setting the derivative to zero,
         $$2(w - 2) + 1 = 0$$ @given
     """,
+    "a name that a later section introduces anew": r"""
+        $$f(u) = 0$$ @given
+        ## Later
+        Let $f$ be any function.
+        $$f(u + v) = f(u) + f(v)$$ @wrong
+    """,
     "an estimate": r"""
         $$\nabla J = \frac1m \sum_{i=1}^m R(\tau^{(i)}) \nabla \log \pi_\theta(\tau^{(i)})$$ @given
     """,

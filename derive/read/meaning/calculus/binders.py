@@ -203,7 +203,7 @@ def bind(
         reader.findings.note("unsized", name.key)
     sort = reader.findings.sort(name.key)
     domain = variable.data.domain if sort is None else variables.domain_of(reader, sort)
-    is_finite_by_custom = name.base in ("sabruvijk" if reader.usage.is_rl else "ijk")
+    is_finite_by_custom = name.base in ("sabuvijk" if reader.usage.is_rl else "ijk")
     if op not in ("sum", "prod") and not is_finite_by_custom:
         reader.doubt(f"{name.key} is taken to range over a finite set", name.node)
     return variable, domain, {name.key: variable, "node " + name.key: name.node}

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from derive.read.meaning.reader import Reader
 
 MAX_PLACES = 7
-_WORK = 5_000
+_WORK = 300_000
 Path = tuple[int, ...]
 _JOINS = {"sum": "add", "prod": "mul"}
 
@@ -67,7 +67,7 @@ class _Probe:
     """Tells whether terms are equal, on a few instances."""
 
     def __init__(self) -> None:
-        self.evaluators = [Evaluator(Instance(seed, 3), budget=_WORK * 200) for seed in range(6)]
+        self.evaluators = [Evaluator(Instance(seed, 2), budget=_WORK) for seed in range(5)]
 
     def same(self, one: Term, other: Term) -> bool:
         try:

@@ -171,7 +171,7 @@ def weighted_sums(
         density = law.density(xs[0]) if law else _probability_of(reader, draw.variables, draw.law)
 
     def mean(term: Term) -> Term:
-        is_timed = any(repr(part) == "t" for part in term.walk() if part.op == "sym")
+        is_timed = any(scripts(part)[1].text == "t" for part in reader.claimed)
         if names[0].base == TAU and is_timed and xs[0].data not in term.free:
             raise Unclear("nothing says how this depends on the trajectory")
         term = Term("mean", (xs[-1], law.domain if law else xs[-1].data.domain, term, density))

@@ -273,9 +273,9 @@ def usual_conditions(reader: Reader, law: Name, drawn: Node) -> list[Node]:
         return []
     is_timed = reader.process.time_node(name) is not None
     if kind(drawn) == "a":
-        call = reader.usage.calls.get(law.base)
+        call = (reader.findings.all("call " + law.label) or [reader.usage.calls.get(law.base)])[0]
         is_stateless = "s" not in reader.usage.letters and "S" not in reader.usage.letters
-        if is_stateless or (call is not None and kind(call.children[0]) == "a"):
+        if is_stateless or (call is not None and kind(inside(call)) == "a"):
             return []
         return [_relative(name, "s", is_timed, 0)]
     is_first = (

@@ -137,7 +137,8 @@ class Model:
                 body = scalar(references.reference(reader, applied))
             return self._define(name.label, params, body)
         chosen = replace(name, args=(name_node("s"),), bar=None)
-        if definitions.clauses_for(reader, chosen)[1]:
+        clauses = definitions.clauses_for(reader, chosen)[1] if name.label != PI else []
+        if clauses and name.node not in clauses[-1].body.walk():
             with reader.binding({"s": self.s}):
                 action = scalar(references.reference(reader, chosen))
             return self._define(name.label, params, indicator(Eq(self.a, action)))

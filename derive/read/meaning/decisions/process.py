@@ -95,7 +95,7 @@ class Process:
             return None
         others = [index for index in name.indices if index is not node]
         if any(head(index) in self.reader.bound for index in others):
-            raise NotAClaim("estimate", "an average over sampled trajectories")
+            raise NotAClaim("an estimate from sampled trajectories")
         if others and "()" not in name.tags and others[0] is name.indices[0]:
             return None
         if node.text == "0":
@@ -186,7 +186,7 @@ class Process:
             until = self.reader.integer(ends[-1])
             return self.model.history(until, until)
         if any(head(index) in self.reader.bound for index in ends):
-            raise NotAClaim("estimate", "an average over sampled trajectories")
+            raise NotAClaim("an estimate from sampled trajectories")
         if len(name.indices) == 2:
             raise Unclear("this part of a trajectory is not understood", name.node)
         return self.model.history(self.model.last + 1, self.model.last)
