@@ -180,7 +180,9 @@ def _plain(node: Node, context: Context, usage: Usage) -> list[str] | None:
     if not all(is_reference(arg) for name in known for arg in name.args):
         return None
     is_defined = any(
-        not clause.is_value and len(clause.name.args) == len(name.args)
+        not clause.is_value
+        and len(clause.name.args) == len(name.args)
+        and (clause.section == context.section or not name.is_plain)
         for name in known
         for clause in context.definitions.get(
             name.label.replace("'", "") if name.args else name.label, ()
@@ -276,7 +278,7 @@ def _with_bounds(context: Context, labels: list[str], new: Range) -> Context:
         if high is not None and (cap := subject(high.value, Usage())) and cap.label not in ranges:
             ranges[cap.label] = Range(Bound(Node("number", "0"), True))
         ranges[label] = Range(low, high, new.elements, context.paragraph)
-    return replace(context, ranges=ranges)
+    return replace(context.afresh(labels), ranges=ranges)
 
 
 def _member(labels: list[str], where: Node, context: Context) -> Context:

@@ -41,7 +41,8 @@ def confirmed(name: Name, link: Link, trial: Trial) -> Context:
         return assumptions.define(context, name, link.right, roles=link.setting.roles)
     clauses = context.definitions.get(name.label, ())
     if clauses:
-        return context.with_clauses(name.label, (replace(c, is_explicit=True) for c in clauses))
+        restated = (replace(c, is_explicit=True, section=context.section) for c in clauses)
+        return context.with_clauses(name.label, restated)
     if not any(head(part) in ("\\mathbb{E}", "E", "\\sum") for part in link.right.walk()):
         return context
     answers = {q.text: answer for q, answer in trial.attempts[-1].departures if not q.local}

@@ -310,6 +310,10 @@ def evaluated_at(reader: Reader, value: Value, sub: Node, sup: Node) -> Value:
     ]
 
     def at(term: Term, end: Node) -> Term:
+        if target.data not in term.free and any(
+            symbol in term.free for symbol in reader.unexplained
+        ):
+            raise Unclear(f"nothing says how this depends on {target.data.name}", sub)
         point = reader.number(end)
         is_far = any(part.text == "\\infty" for part in end.walk())
         return Term("limit", (target, point, term), "") if is_far else At(term, target, point)

@@ -50,6 +50,7 @@ def is_function(reader: Reader, name: Name, group: Node) -> bool:
         for clause in context.definitions.get(name.label, ())
     ]
     is_number = name.label in context.ranges or context.is_a(name.label, *_NUMBER_KINDS)
+    is_number &= name.base in usage.uncalled or not context.is_a(name.label, "function")
     if any(shapes) and not (all(shapes) and is_number and not is_simple):
         return is_simple or name.base not in usage.uncalled or name.base not in "pq"
     is_weight = (name.indices or is_number) and not is_simple and name.base not in FUNCTION_LETTERS
@@ -131,9 +132,11 @@ def _constant(reader: Reader, name: Name) -> Value | None:
     if name.base in ("0", "1"):
         size, number = variables.dimension(reader), as_term(int(name.base))
         return number if name.base == "0" else Array(size, None, lambda _: number)
-    if name.bold or (reader.context.knows(name.label) and name.base != "\\infty"):
+    kinds = *_NUMBER_KINDS, "positive", "vector", "random", "event"
+    is_taken = name.label in reader.context.ranges or reader.context.is_a(name.label, *kinds)
+    if name.bold or (is_taken and name.base != "\\infty"):
         return None
-    if name.base == PI and reader.usage.is_rl:
+    if name.base == PI and (reader.usage.is_rl or reader.context.is_a(PI, "distribution")):
         calls = reader.findings.all("call " + PI) or [reader.usage.calls.get(PI)]
         is_policy = calls[0] is not None and not reader.findings.has("doubled", name.node.start)
         if is_policy and reader.choose("a bare π", "the policy", "3.14", local=True) != "3.14":

@@ -63,6 +63,10 @@ NOTES = {
         $$V^{\pi'}(s) \ge V^\pi(s)$$ @holds
         $$V^{\pi'}(s) \le V^\pi(s)$$ @wrong
     """,
+    "π is still a number under a root": r"""
+        Let $\pi(a|s)$ be a distribution.
+        $$\int_{-\infty}^\infty e^{-u^2 / 2} du = \sqrt{2 \pi}$$ @holds
+    """,
     "a stopped gradient": r"""
         $$\nabla_\theta \frac{\pi_\theta(y)}{\operatorname{sg}(\pi_\theta(y))} = \nabla_\theta \log \pi_\theta(y)$$ @holds
     """,

@@ -33,6 +33,12 @@ NOTES = {
         Let $f$ be any function.
         $$f(u + v) = f(u) + f(v)$$ @wrong
     """,
+    "a definition that is restated holds again": r"""
+        Define $f(u) = u / c$.
+        ## Later
+        Define $f(u) = u / c$.
+        $$\left. f(u) \right|_{c = 2c} = f(u)$$ @wrong
+    """,
     "an estimate": r"""
         $$\nabla J = \frac1m \sum_{i=1}^m R(\tau^{(i)}) \nabla \log \pi_\theta(\tau^{(i)})$$ @given
     """,

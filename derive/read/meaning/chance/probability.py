@@ -174,6 +174,8 @@ def _holds(
                 randomness.mark_random(reader, part)
         return conditions.condition(reader, arg)
     value = references.argument(reader, arg)
+    if value.op == "seq" and value.randoms and name.bar and arg in name.args[name.bar :]:
+        return value  # a whole history, which is observed
     drawn = reader.process.counterpart(arg)
     if drawn is None:
         reader.findings.note("random" + owner, label)

@@ -41,6 +41,7 @@ def mentioned(reader: Reader, node: Node, depth: int = 0) -> Iterator[Name]:
     if is_reference(node):
         name = reader.name(node)
         clauses = reader.context.definitions.get(name.label, ()) if depth < 4 else ()
+        clauses = tuple(c for c in clauses if c.section == clauses[-1].section)
         for clause in clauses:
             own = {reader.name(slot).key for slot in clause.name.args if is_reference(slot)}
             inner = mentioned(reader, clause.body, depth + 1)
