@@ -40,9 +40,16 @@ def confirmed(name: Name, link: Link, trial: Trial) -> Context:
     if is_adopted and name.label not in context.definitions:
         return assumptions.define(context, name, link.right, roles=link.setting.roles)
     clauses = context.definitions.get(name.label, ())
+    is_restated = bool(clauses) and clauses[-1].section != context.section
+    if (
+        is_restated
+        and is_general
+        and "define" in link.setting.roles
+        and not uses_of(name, link.right, trial.claim.usage)
+    ):
+        return assumptions.define(context, name, link.right, roles=link.setting.roles)
     if clauses:
-        restated = (replace(c, is_explicit=True, section=context.section) for c in clauses)
-        return context.with_clauses(name.label, restated)
+        return context.with_clauses(name.label, (replace(c, is_explicit=True) for c in clauses))
     if not any(head(part) in ("\\mathbb{E}", "E", "\\sum") for part in link.right.walk()):
         return context
     answers = {q.text: answer for q, answer in trial.attempts[-1].departures if not q.local}
