@@ -10,6 +10,7 @@ from derive.read.discourse.sentences import sections
 from derive.read.discourse.trials import Attempt, Trial, standing
 from derive.read.discourse.walk import Entry, Walk
 from derive.read.document import Block
+from derive.read.find import Unreadable
 from derive.read.fixes import with_fixes
 from derive.read.meaning.trees import Unclear
 from derive.read.meaning.usage import Usage
@@ -34,7 +35,8 @@ def check_blocks(
         whole = Usage.of(chain for section in found for chain in section.chains)
     walk = Walk(macros, seed)
     for text in declarations:
-        walk.declare(text, whole)
+        if not walk.declare(text, whole):
+            raise Unreadable(f"the declaration {text!r} is not understood")
     entries: list[Entry] = []
     results: list[Result] = []
     for section in found:

@@ -11,6 +11,7 @@ from derive.read.parse import Macros, parse
 
 # These are about the next formula alone.
 DIRECTIONS = ("skip", "given", "claim")
+NOT_UNDERSTOOD = "this declaration is not understood"
 _WORDS = re.compile(
     r"(?<![\\{a-zA-Z])((?:[a-z][a-z.-]{2,}|is|a|an|on|of)(?: +[a-z][a-z.-]+)*)(?![a-zA-Z({^_])"
 )

@@ -54,14 +54,19 @@ class Walk:
             before = MARK.split(sentence.text)[-1] if sentence.has_words else before
         return sorted(entries, key=lambda entry: (entry.number, entry.link.sign.start))
 
-    def declare(self, text: str, usage: Usage) -> None:
+    def declare(self, text: str, usage: Usage) -> bool:
+        """Take a declaration in. False if some part of it says nothing that is understood."""
         if text.strip() in declarations.DIRECTIONS:
             self._directions.add(text.strip())
-            return
-        scratch = Section()
+            return True
+        scratch, blank, is_understood = Section(), Context(), True
         for sentence in declarations.as_sentences(text, scratch, self.macros):
             self.context = self._declared(sentence, scratch, self.context, usage)
             self.declared = self._declared(sentence, scratch, self.declared, usage)
+            is_understood &= (
+                not sentence.strip() or self._declared(sentence, scratch, blank, usage) != blank
+            )
+        return is_understood
 
     def _declared(self, text: str, scratch: Section, context: Context, usage: Usage) -> Context:
         context = cues.describe(text, scratch.mentions, context, usage)
@@ -105,7 +110,8 @@ class Walk:
             number = int(marks[at][1])
             mention = mentions[number]
             if mention.block.kind == "declaration":
-                self.declare(mention.block.text, usage)
+                if not self.declare(mention.block.text, usage):
+                    yield self._misdeclared(mention.block, number)
                 continue
             words = (
                 _lead_in(text[: marks[at].start()], mentions)
@@ -115,6 +121,19 @@ class Walk:
             roles = overall | roles_of(words) | ({"assume"} if at in early else set())
             is_prominent = mention.block.kind == "display" or not sentence.has_words
             yield from self._formula(mention, number, frozenset(roles), is_prominent, guards, usage)
+
+    def _misdeclared(self, block: Block, number: int) -> Entry:
+        """A comment that is passed over in silence would seem to have worked."""
+        node = Node(
+            "unreadable", declarations.NOT_UNDERSTOOD, (), block.offsets[0], block.offsets[-1] + 1
+        )
+        return Entry(
+            block,
+            _unread(node),
+            Outcome(self.context, obstacle=Unclear(node.text, node)),
+            number,
+            block,
+        )
 
     def _formula(
         self,
@@ -186,8 +205,7 @@ class Walk:
         is_chained = is_continued or len(chain.signs) > 1
         if not chain.signs and is_prominent and (side := chain.sides[0]).kind == "unreadable":
             # It may hide relation signs, and none may vanish.
-            link = Link(EMPTY, replace(side, text="="), side, Setting(roles, True, False, True))
-            yield link, Outcome(self.context, obstacle=Unclear(side.text, side))
+            yield _unread(side), Outcome(self.context, obstacle=Unclear(side.text, side))
         for at, sign in enumerate(chain.signs):
             setting = Setting(roles, is_prominent, is_chained, not at and not is_continued)
             link = Link(chain.sides[at], sign, chain.sides[at + 1], setting, guards)
@@ -205,6 +223,10 @@ class Walk:
                 outcome = settle(link, self.context, usage, self.seed)
             self.context = outcome.context
             yield link, outcome
+
+
+def _unread(node: Node) -> Link:
+    return Link(EMPTY, replace(node, text="="), node, Setting(frozenset(), True, False, True))
 
 
 def _is_long(chain: Chain) -> bool:

@@ -3,7 +3,11 @@
 # A step must stay on the line that holds its label.
 # ruff: noqa: E501
 
+from pathlib import Path
+
 import pytest
+
+import derive
 
 NOTES = {
     "definitions and updates": r"""
@@ -74,6 +78,9 @@ NOTES = {
         <!-- derive: claim -->
         $$w + 1 = 2w$$ @wrong
     """,
+    "a misspelt declaration is not passed over": r"""
+        <!-- derive: X, Y indepndent --> @open
+    """,
     "an unreadable side costs no other step": r"""
         $$\frac{u}{2} + \frac{u}{2} = u @holds
         = \unknownmacro{u}$$ @open
@@ -95,6 +102,16 @@ def test_in_a_partly_understood_document_a_counterexample_needs_a_second_witness
     typo = r"$$\sum_{i=1}^n (x_i - y_i)^2 = \sum_{i=1}^n (x_i^2 + 2 x_i y_i + y_i^2)$$"
     judged(f"{leap} @wrong")
     judged(f"{UNREADABLE}\n{leap} @open\n{typo} @wrong\n$$2 + 2 = 5$$ @wrong")
+
+
+def test_each_documented_declaration_is_understood():
+    page = (Path(__file__).parents[3] / "docs" / "declarations.md").read_text("utf-8")
+    cells = [row.split(" | ")[0] for row in page.splitlines() if row.startswith("| `")]
+    documented = [text for cell in cells for text in cell.split("`")[1::2]]
+    assert len(documented) > 20
+    assert derive.check("", declarations=documented) == []
+    with pytest.raises(derive.Unreadable, match="indepndent"):
+        derive.check("", declarations=["X, Y indepndent"])
 
 
 def test_one_wrong_line_is_one_mistake(judged):
