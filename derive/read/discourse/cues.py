@@ -50,7 +50,8 @@ def _subject(text: str, cue: re.Match[str], names: Callable[[str], list[str]]) -
     if is_owner and (verb := re.search(r"\b(?:is|are)\b", gap)):
         # "the errors e of k models are ...", or "the entries of x are ..."
         return runs[-2 if verb.start() > 1 else -1][0]
-    is_described = not gap.strip() or LINKING.match(gap)
+    is_described = not gap.strip() or bool(LINKING.match(gap))
+    is_described = is_described and not re.search("\ue001 (?:is|are) ", gap)
     if is_described and len(gap.split()) <= 12 and not re.search(r"\b(?:of|then)\b.*\bthe\b", gap):
         last = runs[-1][0]
         return "\ue000" + last.rpartition("\ue000")[2] if gap.startswith(" is ") else last
@@ -67,7 +68,9 @@ def _named(marks: str, mentions: list[Mention], usage: Usage) -> Iterator[tuple[
                 for item in items(inside(side)):
                     first, *rest = factors(item)
                     if is_reference(first) and all(part.text == "()" for part in rest):
-                        yield read_name(first, usage).label, item
+                        name = read_name(first, usage)
+                        if name.power is None or name.power.kind == "number":
+                            yield name.label, item
 
 
 def describe(text: str, mentions: list[Mention], context: Context, usage: Usage) -> Context:

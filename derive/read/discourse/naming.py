@@ -17,14 +17,18 @@ from derive.read.meaning.decisions.quantities import CRITIC
 from derive.read.meaning.definitions import EXAMPLE_LETTERS, same_object
 from derive.read.meaning.names import MAIN, PI, TAU, THETA, Name, is_reference
 from derive.read.meaning.trees import (
+    EMPTY,
     bare,
     factors,
     head,
     is_constant,
     letter,
+    name_node,
+    product,
     scripts,
 )
 from derive.read.meaning.usage import Usage
+from derive.read.syntax import Node
 from derive.terms import Definition, Function, Variable
 
 
@@ -256,3 +260,14 @@ def as_definition(link: Link, name: Name, context: Context, usage: Usage) -> Out
     what = "a value" if is_constant(link.right) else "a definition"
     roles = link.setting.roles | ({"define"} if link.sign.text != "=" else set())
     return Outcome(assumptions.define(context, name, link.right, link.guards, roles), given=what)
+
+
+def normalised(name: Name, weight: Node) -> Node | None:
+    """The distribution that `π(a | s) ∝ weight` defines."""
+    outcomes = name.args[: name.bar]
+    if name.base not in (PI, "q") or len(outcomes) != 1 or not is_reference(outcomes[0]):
+        return None
+    if factors(name.node)[0] in factors(weight):
+        return None
+    over = Node("script", "", (name_node("\\sum"), outcomes[0], EMPTY))
+    return Node("fraction", "", (weight, product([over, Node("group", "()", (weight,))])))

@@ -21,6 +21,7 @@ from derive.read.discourse.naming import (
     is_new,
     is_only_logged,
     may_redefine,
+    normalised,
 )
 from derive.read.discourse.traits import is_algebra, is_closed, is_lopsided, sides_of
 from derive.read.discourse.trials import Trial, try_readings
@@ -70,6 +71,8 @@ def settle(link: Link, context: Context, usage: Usage, seed: int) -> Outcome:
         return Outcome(context, given=_NO_CLAIM[sign])
     if sign == "approx" and not is_number(right):
         return Outcome(context, given="an approximation or an estimate")
+    if sign == "propto" and name is not None and (body := normalised(name, right)):
+        context = assumptions.define(context, name, body, roles=roles)
     if sign in ("to", "propto") and not any(head(part) in _WORKED for part in left.walk()):
         return Outcome(
             context, given="a definition up to a factor" if sign == "propto" else "a limit or a map"

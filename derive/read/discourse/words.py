@@ -39,6 +39,7 @@ KINDS = _table(
     dependent=r"(?:possibly |not in)?dependent(?! on)|correlated",
     fixed=r"(?:\w*not|\w+n't) (?:depend|involve|vary)\w*|free of|无关|не завис\w+",
     centred=r"zero[ -]mean|mean zero|cent(?:red|ered)|零均值|нулев\w+ средн\w+",
+    universal=r"arbitrary|any",
     arbitrary=r"arbitrary|any|all|every|critic|table|estimates?|произвольн\w+",
     # Properties that no reading models: first of anything, then of functions and distributions.
     particular=r"optimal|binary|either|even|odd|prime|(?:min|max)imi[sz]ers?|solution|indicator"

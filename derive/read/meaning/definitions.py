@@ -78,6 +78,11 @@ def clauses_for(reader: Reader, name: Name) -> tuple[Name, list[Clause]]:
         question = f"a bound letter in the definition of {name.label} is"
         if reader.choose(question, "the same", "another", local=True) == "another":
             return name, []
+    is_listed = bool(found and name.args) and not any(_is_general(reader, c) for c in found)
+    if is_listed and all(is_pattern(reader, arg) for arg in name.args):
+        question = f"the listed values of {name.label} are"
+        if reader.choose(question, "used", "not used", local=True) == "not used":
+            return name, []
     if any(clause.is_value for clause in found):
         informed = "used" if found[-1].paragraph >= reader.context.paragraph - 2 else None
         if reader.choose(VALUES, "not used", "used", local=True, informed=informed) == "not used":

@@ -132,9 +132,10 @@ def _constant(reader: Reader, name: Name) -> Value | None:
     if name.base in ("0", "1"):
         size, number = variables.dimension(reader), as_term(int(name.base))
         return number if name.base == "0" else Array(size, None, lambda _: number)
-    kinds = *_NUMBER_KINDS, "positive", "vector", "random", "event"
+    kinds = "real", "integer", "probability", "vector", "random", "event"
     is_taken = name.label in reader.context.ranges or reader.context.is_a(name.label, *kinds)
-    if name.bold or (is_taken and name.base != "\\infty"):
+    is_exponential = name.base == "e" and name.power is not None and name.power.kind != "number"
+    if name.bold or (is_taken and name.base != "\\infty" and not is_exponential):
         return None
     if name.base == PI and (reader.usage.is_rl or reader.context.is_a(PI, "distribution")):
         calls = reader.findings.all("call " + PI) or [reader.usage.calls.get(PI)]

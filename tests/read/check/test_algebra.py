@@ -85,6 +85,11 @@ NOTES = {
         $$\sigma(0) = \frac12$$ @holds
         $$\sigma(-z) = 1 - \sigma(z)$$ @holds
     """,
+    "a constant that the text calls one": r"""
+        Here $e$ is a positive constant, and $e^z$ is real.
+        $$\ln e = 1$$ @holds
+        $$\frac{d}{dz} e^z = e^z$$ @holds
+    """,
     "degrees and other logarithms": r"""
         $$\cos 60^\circ = \frac12$$ @holds
         $$\lg 1000 = 3$$ @holds

@@ -49,6 +49,10 @@ NOTES = {
         $$\delta_T = r_T - V_T$$ @holds
         $$\delta_T = r_T + V_T$$ @wrong
     """,
+    "any critic is not zero at the end": r"""
+        For any critic $V$, let $\delta_t = r_t + V(s_{t+1}) - V(s_t)$ and $D = \sum_{t=0}^{T-1} \delta_t$.
+        $$D = \sum_{t=0}^{T-1} r_t - V(s_0)$$ @wrong
+    """,
     "a table of weights": r"""
         Let $\pi_\theta(a|s) = e^{\theta_{s,a}} / \sum_b e^{\theta_{s,b}}$.
         $$\frac{\partial \log \pi_\theta(a|s)}{\partial \theta_{s,a}} = 1 - \pi_\theta(a|s)$$ @holds
@@ -66,6 +70,11 @@ NOTES = {
     "π is still a number under a root": r"""
         Let $\pi(a|s)$ be a distribution.
         $$\int_{-\infty}^\infty e^{-u^2 / 2} du = \sqrt{2 \pi}$$ @holds
+    """,
+    "a policy up to its normaliser": r"""
+        Let $\pi_\theta(a|s) \propto e^{\theta \phi(s, a)}$.
+        $$\nabla_\theta \log \pi_\theta(a|s) = \phi(s, a) - \sum_b \pi_\theta(b|s) \phi(s, b)$$ @holds
+        $$\nabla_\theta \log \pi_\theta(a|s) = \phi(s, a) + \sum_b \pi_\theta(b|s) \phi(s, b)$$ @wrong
     """,
     "a stopped gradient": r"""
         $$\nabla_\theta \frac{\pi_\theta(y)}{\operatorname{sg}(\pi_\theta(y))} = \nabla_\theta \log \pi_\theta(y)$$ @holds

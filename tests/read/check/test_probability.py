@@ -69,6 +69,13 @@ NOTES = {
         $$\frac{d}{d\theta} \mathbb{E}[X] = 8 \theta$$ @holds
         $$\mathbb{E}[X^2] = 4 \theta^2$$ @wrong
     """,
+    "a law that only the other side shows": r"""
+        $$\nabla_\theta \mathbb{E}[f(x)] = \int f(x) \nabla_\theta p_\theta(x) dx @holds
+        = \mathbb{E}[f(x) \nabla_\theta p_\theta(x)]$$ @wrong
+    """,
+    "samples beside their variable": r"""
+        $$\frac1N \sum_{i=1}^N \mathbb{E}[x_i] = \mathbb{E}[X]$$ @holds
+    """,
     "no condition is dropped": r"""
         $$\operatorname{Var}(Y) = \mathbb{E}[\operatorname{Var}(Y \mid M)] + \operatorname{Var}(\mathbb{E}[Y \mid M])$$ @holds
         $$\operatorname{Var}(Y) = \mathbb{E}[\operatorname{Var}(Y \mid M)]$$ @wrong

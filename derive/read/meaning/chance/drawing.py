@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from derive.read.meaning import references, variables
@@ -17,6 +18,7 @@ from derive.read.meaning.names import (
     PI,
     TAU,
     THETA,
+    USUAL_LAWS,
     WEIGHTS,
     Name,
     is_reference,
@@ -86,6 +88,24 @@ def _names_law(reader: Reader, item: Node) -> bool:
         or name.base in ("Q", THETA)
         or probability.is_law(reader, name)
     )
+
+
+def implied(reader: Reader, body: Node) -> list[Draw]:
+    """A bare `E[f(x)]` draws x from the one density `p(x)` that the step shows."""
+    free = {
+        name.node for name in randomness.mentioned(reader, body) if name.key not in reader.bound
+    }
+    shown = {
+        Draw((inside(bracket),), law)
+        for part in reader.claimed
+        for law, bracket in pairwise(part.children if part.kind == "product" else ())
+        if letter(law) in USUAL_LAWS and bracket.text == "()" and inside(bracket) in free
+    }
+    is_small = all(letter(draw.variables[0]).islower() for draw in shown)
+    is_plain = not any(
+        letter(node) in ("X", "Y", "Z") or letter(node) in reader.context.laws for node in free
+    )
+    return list(shown) if len(shown) == 1 and is_small and is_plain else []
 
 
 def completed(reader: Reader, draw: Draw, body: Node) -> Draw:

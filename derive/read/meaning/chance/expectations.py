@@ -128,6 +128,7 @@ def _average(reader: Reader, draws: list[drawing.Draw], body: Node, given: list[
         if (over_paths := histories.over_process(reader, draws, whole, given)) is not None:
             return over_paths
         draws, given = histories.one_step(reader, draws, body, given)
+    draws = draws or ([] if given else drawing.implied(reader, body))
     draws = [drawing.completed(reader, draw, body) for draw in draws]
     draws = [draw for draw in draws if draw.variables]
     wrappers: list[Callable[[Term], Term]] = []

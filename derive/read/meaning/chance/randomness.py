@@ -218,6 +218,8 @@ def _family(reader: Reader, name: Name) -> Random:
     index = Variable("i", COUNTS if not reader.usage.horizons else variables.NATURALS)
     law = _stated_law(reader, label)
     is_alike = context.is_a(label, "identical") and context.is_a(label, "independent")
+    # Beside X, the x_i are its samples.
+    is_alike |= label.islower() and reader.findings.has("random", label.upper())
     if law is None and (
         is_alike or context.is_a(label, "iid") or context.is_a(label.upper(), "iid")
     ):

@@ -308,6 +308,9 @@ class Quantities:
         shown = (scripts(part) for part in self.reader.concluded)
         if any(kind(base) == "s" and letter(sub) in ("T", "H") for base, sub, _ in shown):
             return value
+        if self.reader.context.is_a(name.label, "universal"):
+            return value
         if self.reader.choose("a critic at the end is", "anything", "zero") == "anything":
             return value
+        self.reader.is_special = True
         return cases((time > self.model.last, 0), otherwise=value)
