@@ -198,7 +198,7 @@ class Instance:
 
     def _share(self, rng: Generator, extreme: bool) -> Fraction:
         if extreme:
-            near = Fraction(1, rng.choice((20, 100, 1000)))
+            near = Fraction(1, rng.choice((20, 100, 10**7 if self.level >= DARING else 1000)))
             return rng.choice((near, 1 - near))
         parts = rng.choice((3, 4, 5) if self.level < 2 else (7, 11, 13))
         return Fraction(rng.choice([k for k in range(1, parts) if 2 * k != parts]), parts)

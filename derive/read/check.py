@@ -80,7 +80,11 @@ def _result(entry: Entry, trials: list[Trial], file: str, seed: int) -> Result:
         obstacle = trust.doubt(trial, link.setting)
     if obstacle is not None or attempt.result is None:
         return _open(blank, obstacle or Unclear("it could not be read"), entry, file)
-    return replace(attempt.result, place=blank.place, reading=blank.reading)
+    result = attempt.result
+    if verdict == "alone" and result.verdict == "proved":
+        message = "it holds under a convention that no other step of the section shows"
+        result = replace(result, verdict="tested", proof=None, message=message)
+    return replace(result, place=blank.place, reading=blank.reading)
 
 
 def _open(blank: Result, obstacle: Unclear, entry: Entry, file: str) -> Result:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from derive.read.meaning.chance import distributions
 from derive.read.meaning.context import Bound, Clause, Context, Range
 from derive.read.meaning.definitions import same_object
 from derive.read.meaning.functions import UNARY
@@ -201,7 +202,8 @@ def scene(chain: Chain, context: Context, usage: Usage) -> Context | None:
     labels = _plain(chain.sides[0], context, usage)
     right = bare(chain.sides[-1])
     if signs == ["sim"]:
-        drawn = [label for label in labels or () if label.strip("'") not in ("s", "a", "\\tau")]
+        outcomes = () if distributions.family(factors(right)[0]) else ("s", "a", "\\tau")
+        drawn = [label for label in labels or () if label.strip("'") not in outcomes]
         if usage.is_rl and any(head(part) in ("t", "h") for part in chain.sides[0].walk()):
             drawn = []
         laws = dict.fromkeys(drawn, right) if len(drawn) == 1 or has_dots(chain.sides[0]) else {}

@@ -130,7 +130,7 @@ def is_new(name: Name, trial: Trial, side: int = 0) -> bool:
     while own.op == "at":
         own = own.args[2]
     if own.op == "const" or name.bold:
-        return side == 0
+        return side == 0 and (name.bold or bool(other.free))
     is_primitive = own.op == "sym" and isinstance(own.data, Variable | Function)
     if side == 1:
         is_primitive = is_primitive and own.data in trial.attempts[0].reading.reader.unexplained
@@ -199,8 +199,8 @@ def defines(link: Link, name: Name, trial: Trial) -> bool:
     )
     if assumptions.is_builtin(name) or (is_circular and not uses_of(name, link.right, usage)):
         return False
-    if is_constant(link.right) and not is_closed(trial):
-        return True
+    if is_constant(link.right):
+        return is_said or not is_closed(trial)
     others = {letter(part) for part in link.right.walk()} & VALUE_LETTERS - {"A"}
     is_over_time = any(
         part.kind == "dots" or letter(part) in ("t", "h", "k", TAU) for part in link.right.walk()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from derive.evaluate import Evidence
 from derive.judge.verdict import weigh
@@ -15,6 +16,7 @@ from derive.results import Result
 MAX_READINGS = 20
 CLAIM_WORK = 200_000
 MAX_DEPARTURES = 3
+Standing = Literal["accepted", "alone", "unsupported", "outvoted"]
 
 
 @dataclass(frozen=True)
@@ -115,22 +117,21 @@ def _is_rare(departure: tuple[Question, str]) -> bool:
     return departure[0].is_unusual(departure[1])
 
 
-def standing(trial: Trial, section: list[Trial], seed: int) -> str:
-    """Whether the reading that saves a claim is "accepted", "outvoted" or "unsupported"."""
-    verdict = "accepted"
+def standing(trial: Trial, section: list[Trial], seed: int) -> Standing:
+    """How well the rest of the section supports the reading under which a claim holds."""
+    found: set[Standing] = set()
     for question, answer in trial.attempts[-1].departures:
-        if question.local:
-            verdict = "unsupported" if question.is_unusual(answer) else verdict
-            continue
         voters = [t for t in section if t.holds and question in t.attempts[-1].reading.reader.asked]
         allies = [t for t in voters if (question, answer) in t.attempts[-1].departures]
         others = [t for t in voters if not any(t is ally for ally in allies)][:8]
-        against = sum(
-            attempt(t.claim, {**t.attempts[-1].answers, question.text: answer}, seed).fails
+        dissent = (
+            attempt(t.claim, {**t.attempts[-1].answers, question.text: answer}, seed)
             for t in others
         )
-        if against >= len(allies):
+        if not question.local and sum(other.fails for other in dissent) >= len(allies):
             return "outvoted"
-        if question.is_unusual(answer) and len(allies) == 1:
-            verdict = "unsupported"
-    return verdict
+        if question.is_unusual(answer) and (question.local or len(allies) == 1):
+            found.add("unsupported")
+        elif len(allies) == 1 and not question.local and answer != question.informed:
+            found.add("alone")
+    return max(found, default="accepted")

@@ -174,7 +174,7 @@ def _unconstrained(attempt: Attempt, step: Step, setting: Setting) -> Unclear | 
         other = next(side for side in sides if symbol not in side.free)
         own = next(side for side in sides if symbol in side.free)
         is_result = (
-            not isinstance(symbol, Function)
+            not names[symbol].args
             and has_operator(own)
             and all(isinstance(s, Definition) for s in other.free - own.free)
         )

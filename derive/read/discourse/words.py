@@ -38,7 +38,7 @@ KINDS = _table(
     iid=r"i\.?i\.?d\.?|identically distributed|same distribution|copies|samples|draws|独立同分布",
     dependent=r"(?:possibly |not in)?dependent(?! on)|correlated",
     fixed=r"(?:\w*not|\w+n't) (?:depend|involve|vary)\w*|free of|无关|не завис\w+",
-    centred=r"zero[ -]mean|mean zero|cent(?:red|ered)|零均值|нулев\w+ средн\w+",
+    centred=r"zero[ -]mean|mean (?:zero|0)|均值为 ?0|cent(?:red|ered)|零均值|нулев\w+ средн\w+",
     universal=r"arbitrary|any",
     arbitrary=r"arbitrary|any|all|every|critic|table|estimates?|произвольн\w+",
     # Properties that no reading models: first of anything, then of functions and distributions.
@@ -49,7 +49,8 @@ KINDS = _table(
     r"|partition(?! func)|periodic|linear|terminal|absorbing|uniform(?:ly)?|fair|uncorrelated"
     r"|(?<!standard )(?:normal(?:ly)?|Gaussian)|binomial|geometric|Bernoulli|Poisson|exponential"
     r"|正态|高斯"
-    r"|(?:same|common|equal) (?:means?|variances?)|服从|unbiased|standardi[sz]ed|Lipschitz"
+    r"|(?:same|common|equal) (?:means?|variances?)|服从|unit variances?|variance (?:one|1)"
+    r"|方差为 ?1|unbiased|standardi[sz]ed|Lipschitz"
     r"|deterministic(?! func)|贪[心婪]|正交|互斥|平稳",
 )
 # What the relation that follows is for.
@@ -58,7 +59,8 @@ ROLES = _table(
     r"|roots? (?:of|are|is)"
     r"|at (?:the|a|its) (?:minim|maxim|optim|peak|stationary)\w*|critical points?"
     r"|first-order cond\w+|subject to|s\.t\.|constrain\w*"
-    r"|(?:min|max)imi[sz]ing (?:with|over|gives|yields)|(?:等于|为) ?[0零]|解得|приравн\w+",
+    r"|(?:min|max)imi[sz]ing (?:with|over|gives|yields)|(?<!均值)(?:等于|为) ?[0零]|解得"
+    r"|приравн\w+",
     assume=r"if|iff|assum\w+|suppos\w+|such that|provided|requir\w+|when(?:ever)?|condition"
     r"|(?:where|at which)(?=\s*$)|called|said to be|we say|means that|want|impos\w+|假设|如果|若"
     r"|当|если|предполож\w+",

@@ -268,7 +268,7 @@ def _is_index(name: Name, item: Node, usage: Usage) -> bool:
         is_count or text in (usage.limits | usage.counts) - set("XYZ")
     ) and name.base in usage.indexed
     is_count |= (
-        text in ("ab" if usage.is_rl else "abcy")
+        text in ("ab" if name.base == "y" and usage.is_rl else "abcy")
         and name.base in usage.indexed - {PI}
         and bool(text)
     )
@@ -322,7 +322,7 @@ def _with_superscript(name: Name, sup: Node, usage: Usage) -> Name:
         return replace(name, tags=(*name.tags, show(sup)))
     is_sample = name.base == TAU or (usage.is_rl and name.base in "sar" and bool(name.indices))
     if (is_sample and text in INDEX_LETTERS) or (
-        name.base in _KERNELS and text == "a" and (name.indices or name.base != "p")
+        name.base in _KERNELS and text == "a" and (name.indices or "s" in usage.letters)
     ):
         return replace(name, indices=(*name.indices, sup))
     if (name.base, show(sup)) in usage.titled:

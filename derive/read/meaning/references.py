@@ -170,7 +170,9 @@ def unknown(reader: Reader, name: Name) -> Value:
         # A function of a whole vector is a number that depends on it.
         rest = tuple(arg for arg in name.args if arg not in vectors)
         name = replace(name, tags=(*name.tags, *map(show, vectors)), args=rest, bar=None)
-        reader.doubt(f"nothing says how {name.base} depends on a vector", name.node)
+        findings.note("at vectors " + name.base, name.tags)
+        if len(findings.all("at vectors " + name.base)) > 1 or not findings.has("derivative"):
+            reader.doubt(f"nothing says how {name.base} depends on a vector", name.node)
         for vector in vectors:
             findings.note("depends " + name.label, vector)
     return quantities.Quantities(reader).ended(name, variables.arbitrary(reader, name))

@@ -152,13 +152,11 @@ def _proper_ranges(*sides: Term) -> Iterator[Term]:
             bound |= {term.args[0].data}
         if isinstance(term.data, Definition) and term.data.is_recursive:
             body = unfold(term)
-            is_free = any(arg.free for arg in term.args) and not depth
+            is_free = any(arg.free for arg in term.args)
             if is_free and body.op == "cases" and bound.isdisjoint((end := body.args[-3]).free):
-                if term.data.latex:
+                if term.data.latex and not depth:
                     yield Term("not", (end,))
-                elif (
-                    end.data == ">"
-                ):  # an optimal value, which exists one step past the last action
+                elif end.data == ">":  # V* exists one step past the last action
                     yield end.args[0] <= end.args[1] + 1
         elif isinstance(term.data, Definition) and depth < 3:
             pending.append((unfold(term), bound, depth + 1))

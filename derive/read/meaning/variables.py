@@ -9,8 +9,8 @@ from derive.read.meaning import references
 from derive.read.meaning.arrays import Array, Value, shaped
 from derive.read.meaning.context import Bound
 from derive.read.meaning.findings import GUESSED, KNOWN, SUMMED, Holder, Sort
-from derive.read.meaning.names import INDEX_LETTERS, THETA, Name, is_reference
-from derive.read.meaning.trees import Unclear, is_capital, name_node
+from derive.read.meaning.names import INDEX_LETTERS, THETA, Name, is_reference, kind
+from derive.read.meaning.trees import Unclear, bare, is_capital, name_node
 from derive.read.parse import show
 from derive.read.syntax import Node
 from derive.terms import Function, Symbol, Term, Variable, as_term
@@ -188,7 +188,8 @@ def arguments(reader: Reader, name: Name, holder: str) -> list[Term]:
 
     found = []
     for at, node in enumerate((*name.indices, *name.args)):
-        is_index = at < len(name.indices) and node.text != "\\lambda"
+        is_outcome = reader.usage.is_rl and kind(node) in "sa" and bare(node).kind == "script"
+        is_index = at < len(name.indices) and node.text != "\\lambda" and not is_outcome
         with reader.setting("is_counting", is_index):
             term = references.argument(reader, node)
         found.append(term)

@@ -90,6 +90,13 @@ NOTES = {
         $$\ln e = 1$$ @holds
         $$\frac{d}{dz} e^z = e^z$$ @holds
     """,
+    "a constant is not redefined": r"""
+        $$\pi = \frac{22}{7}$$ @wrong
+    """,
+    "close to the end of a range": r"""
+        For $0 < q < 1$,
+        $$-\ln(1 - q) \le 9$$ @wrong
+    """,
     "degrees and other logarithms": r"""
         $$\cos 60^\circ = \frac12$$ @holds
         $$\lg 1000 = 3$$ @holds

@@ -61,6 +61,7 @@ NOTES = {
     "optimal values up to a horizon": r"""
         The return is $\sum_{h=0}^{H-1} r_h$.
         $$V_h^*(s) = \max_a \left[ r(s, a) + E_{s' \sim P(s, a)} V_{h+1}^*(s') \right]$$ @holds
+        $$V_h^*(s) = \max_a Q_h^*(s, a)$$ @holds
     """,
     "a greedy policy": r"""
         Let $0 < \gamma < 1$ and $\pi'(s) = \arg\max_a Q^\pi(s, a)$.
@@ -75,6 +76,10 @@ NOTES = {
         Let $\pi_\theta(a|s) \propto e^{\theta \phi(s, a)}$.
         $$\nabla_\theta \log \pi_\theta(a|s) = \phi(s, a) - \sum_b \pi_\theta(b|s) \phi(s, b)$$ @holds
         $$\nabla_\theta \log \pi_\theta(a|s) = \phi(s, a) + \sum_b \pi_\theta(b|s) \phi(s, b)$$ @wrong
+    """,
+    "visits from a given start": r"""
+        With $0 < \gamma < 1$, define $d^\pi_{s_0}(s) := \sum_{t=0}^\infty \gamma^t \Pr(s_t = s \mid s_0)$.
+        $$V^\pi(s_0) = \sum_{s, a} d^\pi_{s_0}(s) \pi(a|s) r(s, a)$$ @holds
     """,
     "a stopped gradient": r"""
         $$\nabla_\theta \frac{\pi_\theta(y)}{\operatorname{sg}(\pi_\theta(y))} = \nabla_\theta \log \pi_\theta(y)$$ @holds

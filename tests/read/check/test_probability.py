@@ -76,6 +76,11 @@ NOTES = {
     "samples beside their variable": r"""
         $$\frac1N \sum_{i=1}^N \mathbb{E}[x_i] = \mathbb{E}[X]$$ @holds
     """,
+    "two variables with one law": r"""
+        $U$ and $W$ are independent and identically distributed.
+        $$\mathbb{E}[(U - W)^2] = 2 \operatorname{Var}(U)$$ @holds
+        $$\mathbb{E}[UW] = \mathbb{E}[U^2]$$ @wrong
+    """,
     "no condition is dropped": r"""
         $$\operatorname{Var}(Y) = \mathbb{E}[\operatorname{Var}(Y \mid M)] + \operatorname{Var}(\mathbb{E}[Y \mid M])$$ @holds
         $$\operatorname{Var}(Y) = \mathbb{E}[\operatorname{Var}(Y \mid M)]$$ @wrong

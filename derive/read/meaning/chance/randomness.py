@@ -186,6 +186,10 @@ def network(reader: Reader, owner: str, label: str) -> Random:
         if len(labels) > MAX_VARIABLES:
             raise Unclear(f"a step may have at most {MAX_VARIABLES} random variables")
         earlier = labels[: labels.index(label)] if label in labels else []
+        alike = [x for x in earlier if all(reader.context.is_a(y, "iid") for y in (x, label))]
+        if alike and not (model := network(reader, owner, alike[0])).density.randoms:
+            drawn.domain, drawn.value = model.domain, model.value
+            return drawn.distribute(model.density)
         related = [other for other in earlier if not _are_independent(reader, label, other)]
         parents = [network(reader, owner, other)() for other in related]
         if any(parent.data.domain.op == "interval" for parent in parents):
