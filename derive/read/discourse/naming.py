@@ -11,7 +11,7 @@ from derive.read.discourse.link import Link, Outcome, with_unsettled
 from derive.read.discourse.traits import is_closed, is_understood, sides_of
 from derive.read.discourse.trials import Trial
 from derive.read.meaning.chance import information
-from derive.read.meaning.context import Context
+from derive.read.meaning.context import Clause, Context
 from derive.read.meaning.decisions.mdp import DELAY
 from derive.read.meaning.decisions.quantities import CRITIC
 from derive.read.meaning.definitions import EXAMPLE_LETTERS, same_object
@@ -20,6 +20,7 @@ from derive.read.meaning.trees import (
     EMPTY,
     bare,
     factors,
+    has_dots,
     head,
     is_constant,
     letter,
@@ -35,47 +36,41 @@ from derive.terms import Definition, Function, Variable
 def confirmed(name: Name, link: Link, trial: Trial) -> Context:
     """An equation that holds for a name shows which meaning the name has."""
     context = trial.claim.context
-    is_episodic = name.base == "G" and any(part.text == "T" for part in link.right.walk())
-    is_episodic &= (
-        any(head(part) == "\\sum" for part in link.right.walk()) and not link.setting.is_chained
-    )
-    is_general = all(map(is_reference, (*name.indices, *name.args)))
-    is_adopted = is_general and (is_episodic or name.base in ("\\sigma", "J"))
-    if is_adopted and name.label not in context.definitions:
+    if _is_adopted(name, link, trial):
         return assumptions.define(context, name, link.right, roles=link.setting.roles)
-    clauses = context.definitions.get(name.label, ())
-    is_restated = bool(clauses) and clauses[-1].section != context.section
-    if (
-        is_restated
-        and is_general
-        and "define" in link.setting.roles
-        and not uses_of(name, link.right, trial.claim.usage)
-    ):
-        return assumptions.define(context, name, link.right, roles=link.setting.roles)
-    if clauses:
+    if clauses := context.definitions.get(name.label):
         return context.with_clauses(name.label, (replace(c, is_explicit=True) for c in clauses))
-    if not any(head(part) in ("\\mathbb{E}", "E", "\\sum") for part in link.right.walk()):
-        return context
-    answers = {q.text: answer for q, answer in trial.attempts[-1].departures if not q.local}
+    is_averaged = any(head(part) in ("\\mathbb{E}", "E", "\\sum") for part in link.right.walk())
+    return _with_conventions(name, link, trial) if is_averaged else context
+
+
+def _is_adopted(name: Name, link: Link, trial: Trial) -> bool:
+    """Whether the text's own formula should replace the standard one, or an earlier section's."""
+    context, heads = trial.claim.context, set(map(head, link.right.walk()))
+    if not all(map(is_reference, (*name.indices, *name.args))):
+        return False
+    if clauses := context.definitions.get(name.label):
+        is_restated = clauses[-1].section != context.section and "define" in link.setting.roles
+        return is_restated and not uses_of(name, link.right, trial.claim.usage)
+    is_episodic = name.base == "G" and {"T", "\\sum"} <= heads and not link.setting.is_chained
+    return is_episodic or name.base in ("\\sigma", "J")
+
+
+def _with_conventions(name: Name, link: Link, trial: Trial) -> Context:
+    """Keep the answers under which a standard quantity equals what the text says that it is."""
+    context, attempt = trial.claim.context, trial.attempts[-1]
+    asked = {question.text: answer for question, answer in attempt.reading.reader.asked.items()}
+    answers = {q.text: answer for q, answer in attempt.departures if not q.local}
     if answers.pop(CRITIC, None) and head(factors(link.right)[0]) != "\\sum":
         context = context.with_kind([name.label], "true value")
     if name.base == "G":
-        asked = trial.attempts[-1].reading.reader.asked
-        answers = {
-            question.text: answer for question, answer in asked.items() if question.text == DELAY
-        }
-    if name.policy is None and name.base != "G":
+        answers = {DELAY: asked[DELAY]} if DELAY in asked else {}
+    elif name.policy is None:
         return context
     # Only the first such equation counts, or a slip in a later one could change the meaning.
-    answers = {
-        text: answer for text, answer in answers.items() if not context.is_a(text, "confirmed")
-    }
-    context = context.with_kind(
-        (q.text for q in trial.attempts[-1].reading.reader.asked), "confirmed"
-    )
-    return replace(context, settled={**context.settled, **answers}).with_kind(
-        [name.label], "confirmed"
-    )
+    new = {text: answer for text, answer in answers.items() if not context.is_a(text, "confirmed")}
+    context = context.with_kind([name.label, *asked], "confirmed")
+    return replace(context, settled={**context.settled, **new})
 
 
 def is_only_logged(name: Name, trial: Trial) -> bool:
@@ -114,9 +109,8 @@ def is_new(name: Name, trial: Trial, side: int = 0) -> bool:
     """Whether nothing fixes the name yet, and the other side does not depend on it."""
     claim = trial.claim
     clauses = claim.context.definitions.get(name.label, ())
-    if any(same_object(c.name, name) and not c.is_value for c in clauses) or assumptions.is_builtin(
-        name
-    ):
+    is_defined = any(same_object(c.name, name) and not c.is_value for c in clauses)
+    if is_defined or assumptions.is_builtin(name):
         return False
     step = trial.attempts[0].reading.step
     if step is None:
@@ -147,78 +141,87 @@ def _is_operator(name: Name) -> bool:
 
 
 def defines(link: Link, name: Name, trial: Trial) -> bool:
-    claim, roles = trial.claim, link.setting.roles
-    context, usage = claim.context, claim.usage
-    is_said = link.sign.text in (":=", "=:") or bool(roles & {"define", "given"})
+    """Whether an equation that does not hold as a claim gives the name on its left a meaning."""
+    context, usage = trial.claim.context, trial.claim.usage
+    is_declared = "given" in link.setting.roles
     if name.base in MAIN and name.parameter is not None and _is_density(name, link):
         return name.label not in context.definitions or not link.setting.is_chained
+    if _is_operator(name):
+        return is_declared or (
+            name.label not in context.definitions and _is_of_number(name, link, usage)
+        )
     is_derivative = name.primes and replace(name, primes=0).label in context.definitions
-    is_of_number = name.base not in MAIN and any(
-        arg in link.right.walk()
-        and letter(arg) not in {*usage.calls, *usage.indexed}
-        and letter(arg).islower()
-        for arg in name.args[:1]
-    )
-    if _is_operator(name) and is_of_number and name.label not in context.definitions:
-        return True  # the entropy H(p) of a coin
-    if (
-        _is_operator(name)
-        or is_derivative
-        or any(bare(arg).kind in ("sum", "product") for arg in name.args)
-    ):
-        return "given" in roles
-    if context.is_a(name.label, "confirmed") and not is_said and not is_constant(link.right):
+    if is_derivative or any(bare(arg).kind in ("sum", "product") for arg in name.args):
+        return is_declared
+    if context.is_a(name.label, "confirmed") and not _is_said(link) and not is_constant(link.right):
         return False
-    if is_new(name, trial) or "given" in roles:
+    if is_declared or is_new(name, trial):
         return True
     clauses = [c for c in context.definitions.get(name.label, ()) if same_object(c.name, name)]
     if uses_of(name, link.right, usage) and not (name.args and name.base in (*"pPq", PI)):
-        is_standard = usage.is_rl and name.base in VALUE_LETTERS | {"G"} and len(name.indices) < 2
-        is_iterate = (
-            bool(name.indices) and name.base != "G" and letter(name.indices[0]) not in ("h", "t")
-        )
-        is_base_case = all(is_constant(c.body) or name.is_span for c in clauses)
-        return bool(name.indices) and is_base_case and (not is_standard or is_iterate)
-    if clauses and (not name.operands or name.operands == clauses[-1].name.operands):
-        is_other_case = assumptions.is_other_case(name, clauses)
-        is_distant = clauses[-1].section != context.section
-        is_different = not is_understood(trial) and not is_closed(trial)
-        is_value = is_constant(link.right) and not is_closed(trial)
-        is_distant &= not (usage.is_rl and name.base in VALUE_LETTERS and name.policy is not None)
-        return (
-            is_other_case
-            or link.sign.text == ":="
-            or is_distant
-            or (is_different and (is_said or is_value or _brings_new_symbols(link, trial)))
-        )
-    if clauses:
+        return _is_recursion(name, clauses, usage)
+    if not clauses:
+        return _overrides_standard(link, name, trial)
+    is_same_operand = not name.operands or name.operands == clauses[-1].name.operands
+    return is_same_operand and _replaces(link, name, clauses, trial)
+
+
+def _is_said(link: Link) -> bool:
+    return link.sign.text in (":=", "=:") or bool(link.setting.roles & {"define", "given"})
+
+
+def _is_of_number(name: Name, link: Link, usage: Usage) -> bool:
+    """Whether it is like the entropy H(p) of a coin, and not of a distribution p."""
+    letters = {letter(arg) for arg in name.args[:1] if arg in link.right.walk()}
+    return name.base not in MAIN and any(map(str.islower, letters - {*usage.calls, *usage.indexed}))
+
+
+def _is_recursion(name: Name, clauses: list[Clause], usage: Usage) -> bool:
+    """Whether it defines a sequence. A Bellman equation is a claim; its iteration is not."""
+    if not name.indices or not all(is_constant(c.body) or name.is_span for c in clauses):
         return False
-    sides = sides_of(trial)
-    is_circular = (
-        sides is not None and sides[0].data in trial.attempts[0].reading.reader.unexplained
+    is_standard = usage.is_rl and name.base in VALUE_LETTERS | {"G"} and len(name.indices) < 2
+    return not is_standard or (name.base != "G" and letter(name.indices[0]) not in ("h", "t"))
+
+
+def _replaces(link: Link, name: Name, clauses: list[Clause], trial: Trial) -> bool:
+    """Whether it adds a case to an earlier definition, or takes its place."""
+    context, usage = trial.claim.context, trial.claim.usage
+    is_standard = usage.is_rl and name.base in VALUE_LETTERS and name.policy is not None
+    is_distant = clauses[-1].section != context.section and not is_standard
+    if is_distant or link.sign.text == ":=" or assumptions.is_other_case(name, clauses):
+        return True
+    is_different = not is_understood(trial) and not is_closed(trial)
+    return is_different and (
+        _is_said(link) or is_constant(link.right) or _brings_new_symbols(link, trial)
     )
-    if assumptions.is_builtin(name) or (is_circular and not uses_of(name, link.right, usage)):
+
+
+def _overrides_standard(link: Link, name: Name, trial: Trial) -> bool:
+    """Whether it gives its own meaning to a name that would otherwise have the usual one."""
+    sides, usage, is_said = sides_of(trial), trial.claim.usage, _is_said(link)
+    is_unknown = sides is not None and sides[0].data in trial.attempts[0].reading.reader.unexplained
+    if assumptions.is_builtin(name) or (is_unknown and not uses_of(name, link.right, usage)):
         return False
     if is_constant(link.right):
         return is_said or not is_closed(trial)
-    others = {letter(part) for part in link.right.walk()} & VALUE_LETTERS - {"A"}
-    is_over_time = any(
-        part.kind == "dots" or letter(part) in ("t", "h", "k", TAU) for part in link.right.walk()
-    )
-    is_standard = name.policy is not None and not is_over_time
-    is_derived = name.base in VALUE_LETTERS and (
-        bool(others) or is_standard and is_understood(trial)
-    )
     if name.base in ("R", "r") and name.indices and sides is not None and is_understood(trial):
         return is_said or not any(isinstance(symbol, Definition) for symbol in sides[1].free)
     if name.base in ("J", "\\mathcal{J}", "R", "r") or (name.base == THETA and name.indices):
         return True
-    is_return = name.base == "G" and not is_said and is_understood(trial)
-    return (
-        not is_derived
-        and not is_return
-        and (is_said or usage.is_rl and name.base != "P" or _is_density(name, link))
-    )
+    if _is_derived(link, name, trial) or (
+        name.base == "G" and not is_said and is_understood(trial)
+    ):
+        return False
+    return is_said or (usage.is_rl and name.base != "P") or _is_density(name, link)
+
+
+def _is_derived(link: Link, name: Name, trial: Trial) -> bool:
+    """Whether it gives a value function in other terms than rewards over time."""
+    letters = set(map(letter, link.right.walk()))
+    is_over_time = has_dots(link.right) or not letters.isdisjoint(("t", "h", "k", TAU))
+    is_one_step = name.policy is not None and not is_over_time and is_understood(trial)
+    return name.base in VALUE_LETTERS and (is_one_step or bool(letters & VALUE_LETTERS - {"A"}))
 
 
 def _brings_new_symbols(link: Link, trial: Trial) -> bool:

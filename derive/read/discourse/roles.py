@@ -80,7 +80,8 @@ def settle(link: Link, context: Context, usage: Usage, seed: int) -> Outcome:
     relation = {"approx": "~", ":=": "=", "=:": "="}.get(sign, sign)
     if relation not in SIGNS | {"~"}:
         return Outcome(context, obstacle=Unclear("this kind of relation is not checked", link.sign))
-    if relation == "=" and link.setting.is_first and is_update(name, left, right, context, usage):
+    may_assign = relation == "=" and link.setting.is_first and "claim" not in roles
+    if may_assign and is_update(name, left, right, context, usage):
         if name is not None and counts_up(name, right, usage):
             context = assumptions.define(context, name, right)
         return Outcome(context, given="an update rule")

@@ -171,23 +171,9 @@ def _unconstrained(attempt: Attempt, step: Step, setting: Setting) -> Unclear | 
     free = step.left.free | step.right.free
     is_computed = any(map(has_operator, sides)) or any(isinstance(s, Definition) for s in free)
     for symbol in one_sided(attempt):
-        other = next(side for side in sides if symbol not in side.free)
-        own = next(side for side in sides if symbol in side.free)
-        is_result = (
-            not names[symbol].args
-            and has_operator(own)
-            and all(isinstance(s, Definition) for s in other.free - own.free)
-        )
-        is_hidden = (
-            (own.op != "sym" or any(not arg.free for arg in own.args))
-            and not names[symbol].args
-            and all(part.data != symbol for part in own.walk())
-        )
-        if (
-            not is_result
-            and not is_hidden
-            and (is_computed or setting.is_chained or other.free or _is_solvable(step))
-        ):
+        own, other = sides if symbol in step.left.free else sides[::-1]
+        is_telling = is_computed or setting.is_chained or bool(other.free) or _is_solvable(step)
+        if is_telling and (names[symbol].args or not _may_drop_out(symbol, own, other)):
             name = names[symbol]
             message = f"{name.label} is on one side only, and nothing says what it is"
             return Unclear(message, name.node, f"{name.label} arbitrary")
@@ -195,29 +181,36 @@ def _unconstrained(attempt: Attempt, step: Step, setting: Setting) -> Unclear | 
     if unknown and not is_computed and not setting.is_chained:
         message = f"it may state a property of {unknown[0].label}, which nothing defines"
         return Unclear(message, unknown[0].node, f"{unknown[0].label} arbitrary")
-    context = attempt.reading.reader.context
-    if "universal" in setting.roles or all(
-        context.is_a(symbol.name, "arbitrary") for symbol in free
-    ):
-        return None
-    is_random = any(isinstance(s, Random) or isinstance(s, Function) and s.outcomes for s in free)
-    is_lopsided = not is_computed and not setting.is_chained and step.left.free != step.right.free
-    is_related = step.relation != "=" or bool(step.left.free & step.right.free)
-    is_lopsided &= not (is_related and all(context.knows(symbol.name) for symbol in free))
-    is_zeroed = step.right == as_term(0) and step.relation == "=" and not is_random
-    is_aside = not setting.is_prominent and (not setting.is_chained or step.relation not in "=~")
-    is_aside &= step.left.free != step.right.free or step.relation != "="
-    is_stationary = (
-        is_zeroed and not setting.is_chained and any(part.op == "diff" for part in step.left.walk())
-    )
-    if (
-        is_aside
-        or is_stationary
-        or step.relation == "!="
-        or ((is_lopsided or is_zeroed) and _is_solvable(step))
-    ):
+    if _may_be_condition(step, setting, attempt.reading.reader.context, is_computed):
         return Unclear("it does not always hold, but it may be a condition", None, "claim")
     return None
+
+
+def _may_drop_out(symbol: Symbol, own: Term, other: Term) -> bool:
+    """Whether the other side may lack the symbol just because something was worked out."""
+    is_result = has_operator(own) and all(isinstance(s, Definition) for s in other.free - own.free)
+    is_name = own.op == "sym" and all(arg.free for arg in own.args)
+    return is_result or (not is_name and all(part.data != symbol for part in own.walk()))
+
+
+def _may_be_condition(step: Step, setting: Setting, context: Context, is_computed: bool) -> bool:
+    left, right = step.left.free, step.right.free
+    if "universal" in setting.roles or all(context.is_a(s.name, "arbitrary") for s in left | right):
+        return False
+    is_equation, is_lone = step.relation == "=", not setting.is_chained
+    is_aside = not setting.is_prominent and (is_lone or step.relation not in "=~")
+    if step.relation == "!=" or (is_aside and (left != right or not is_equation)):
+        return True
+    is_random = any(
+        isinstance(s, Random) or isinstance(s, Function) and s.outcomes for s in left | right
+    )
+    is_zeroed = is_equation and step.right == as_term(0) and not is_random
+    if is_zeroed and is_lone and any(part.op == "diff" for part in step.left.walk()):
+        return True
+    is_described = all(context.knows(symbol.name) for symbol in left | right)
+    is_described &= not is_equation or bool(left & right)
+    is_lopsided = is_lone and not is_computed and left != right and not is_described
+    return (is_lopsided or is_zeroed) and _is_solvable(step)
 
 
 def _shares_little(step: Step, context: Context) -> bool:
