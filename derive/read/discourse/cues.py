@@ -46,6 +46,8 @@ def _subject(text: str, cue: re.Match[str], names: Callable[[str], list[str]]) -
     if not runs:
         return ""
     gap = text[runs[-1].end() : cue.start()]
+    if re.search(r"\band (?:is|are) $", gap):  # "X has mean m and is ..."
+        return runs[0][0]
     is_owner = len(runs) > 1 and text[runs[-2].end() : runs[-1].start()].strip() in ("of", "of the")
     if is_owner and (verb := re.search(r"\b(?:is|are)\b", gap)):
         # "the errors e of k models are ...", or "the entries of x are ..."

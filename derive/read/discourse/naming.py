@@ -243,12 +243,9 @@ def as_definition(link: Link, name: Name, context: Context, usage: Usage) -> Out
         is_solution = "*" in name.tags or name.base.startswith("\\hat")
         context = assumptions.define(context, name, link.right) if is_solution else context
         return Outcome(context, given="an equation being solved")
-    if (
-        name.indices
-        and uses_of(name, link.right, usage)
-        and not name.is_span
-        and not counts_up(name, link.right, usage)
-    ):
+    uses = uses_of(name, link.right, usage)
+    is_recurrence = any(not is_constant(index) for use in uses for index in use.indices)
+    if is_recurrence and not name.is_span and not counts_up(name, link.right, usage):
         context = assumptions.assume(context, link.left, "=", link.right, usage)
         return Outcome(with_unsettled(context, link), "a recurrence")
     times = [*name.indices, *(scripts(arg)[1] for arg in name.args)]

@@ -62,7 +62,10 @@ def clauses_for(reader: Reader, name: Name) -> tuple[Name, list[Clause]]:
     known = tuple(clause for clause in known if _applies(reader, clause, name))
     if name.policy is not None:
         reader.findings.note("with policy", name.label)
-    elif known and reader.findings.has("with policy", name.label):  # V beside V^π is another
+    elif reader.findings.has("with policy", name.label) or reader.context.is_a(
+        name.label, "universal"
+    ):
+        # "Any V", or a V beside V^π, is another function.
         known = tuple(clause for clause in known if clause.name.policy is None)
     found = [clause for clause in known if same_object(clause.name, name)]
     if not found and not name.args:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from derive.read.meaning import arrays, definitions, variables
 from derive.read.meaning.arrays import Array, Value, scalar
-from derive.read.meaning.calculus import derivatives
+from derive.read.meaning.calculus import binders, derivatives
 from derive.read.meaning.chance import probability
 from derive.read.meaning.decisions import quantities
 from derive.read.meaning.names import (
@@ -73,7 +73,11 @@ def is_function(reader: Reader, name: Name, group: Node) -> bool:
     is_known = name.base in usage.calls or name.base in FUNCTION_LETTERS
     if not is_known or name.base not in usage.uncalled:
         return is_known
-    options = ("a call", "a product") if name.base in "fghP" else ("a product", "a call")
+    options = (
+        ("a call", "a product")
+        if name.base in "fghP" and not name.indices
+        else ("a product", "a call")
+    )
     return reader.choose(f"the bracket at {group.start}", *options, local=True) == "a call"
 
 
@@ -154,7 +158,14 @@ def _kronecker(reader: Reader, name: Name) -> Term | None:
 
 def unknown(reader: Reader, name: Name) -> Value:
     """A symbol that nothing defines."""
-    findings = reader.findings
+    findings, usage = reader.findings, reader.usage
+    is_count = usage.is_rl and name.key in set("mnMNK") - usage.counts and "a" in usage.summed
+    is_count = is_count and name.is_plain and not reader.is_counting
+    if (
+        is_count
+        and reader.choose(f"{name.key} is", "any number", "the number of actions") != "any number"
+    ):
+        return binders.size(reader, Node("name", "\\mathcal{A}"))
     if name.args:
         findings.note("call " + name.label, call_of(name))
     elif name.parameter or name.policy or name.base in FUNCTION_LETTERS | set("JLVQ"):

@@ -115,7 +115,8 @@ def variable(reader: Reader, name: Name) -> Term:
         if sort is not None and is_loose and not is_endless and not _mentions(sort, name):
             domain = domain_of(reader, sort)
         elif domain is None and is_integer:
-            domain = NATURALS if name.base in ("t", "h") else COUNTS
+            # In one dimension all matrices commute, so an instance there would show nothing.
+            domain = integers({"t": 0, "h": 0, "dim": 2}.get(name.base, 1))
         standard = standard_range(reader, name)
         symbol = Variable(key, next(d for d in (domain, standard, REALS) if d is not None))
         is_plain_number = domain is None and standard is None

@@ -81,6 +81,9 @@ NOTES = {
         With $0 < \gamma < 1$, define $d^\pi_{s_0}(s) := \sum_{t=0}^\infty \gamma^t \Pr(s_t = s \mid s_0)$.
         $$V^\pi(s_0) = \sum_{s, a} d^\pi_{s_0}(s) \pi(a|s) r(s, a)$$ @holds
     """,
+    "a letter for the number of actions": r"""
+        $$\frac{1}{m} \sum_a (Q^\pi(s, a) - V^\pi(s)) = \frac{1}{m} \sum_a Q^\pi(s, a) - V^\pi(s)$$ @holds
+    """,
     "a stopped gradient": r"""
         $$\nabla_\theta \frac{\pi_\theta(y)}{\operatorname{sg}(\pi_\theta(y))} = \nabla_\theta \log \pi_\theta(y)$$ @holds
     """,

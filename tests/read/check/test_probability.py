@@ -81,6 +81,10 @@ NOTES = {
         $$\mathbb{E}[(U - W)^2] = 2 \operatorname{Var}(U)$$ @holds
         $$\mathbb{E}[UW] = \mathbb{E}[U^2]$$ @wrong
     """,
+    "a second clause about the same variable": r"""
+        The noise $W$ has mean zero and variance $v$, and is independent of $X$.
+        $$\mathbb{E}[(X + W)^2] = \mathbb{E}[X^2] + v$$ @holds
+    """,
     "no condition is dropped": r"""
         $$\operatorname{Var}(Y) = \mathbb{E}[\operatorname{Var}(Y \mid M)] + \operatorname{Var}(\mathbb{E}[Y \mid M])$$ @holds
         $$\operatorname{Var}(Y) = \mathbb{E}[\operatorname{Var}(Y \mid M)]$$ @wrong
