@@ -146,6 +146,9 @@ def defines(link: Link, name: Name, trial: Trial) -> bool:
     is_declared = "given" in link.setting.roles
     if name.base in MAIN and name.parameter is not None and _is_density(name, link):
         return name.label not in context.definitions or not link.setting.is_chained
+    is_factorised = name.base in MAIN and name.args and not _is_density(name, link)
+    if is_factorised and sides_of(trial) is None and not usage.is_rl and not _is_said(link):
+        return False
     if _is_operator(name):
         return is_declared or (
             name.label not in context.definitions and _is_of_number(name, link, usage)
@@ -220,6 +223,7 @@ def _is_derived(link: Link, name: Name, trial: Trial) -> bool:
     """Whether it gives a value function in other terms than rewards over time."""
     letters = set(map(letter, link.right.walk()))
     is_over_time = has_dots(link.right) or not letters.isdisjoint(("t", "h", "k", TAU))
+    is_over_time &= "G" not in letters or "\\sum" in letters
     is_one_step = name.policy is not None and not is_over_time and is_understood(trial)
     return name.base in VALUE_LETTERS and (is_one_step or bool(letters & VALUE_LETTERS - {"A"}))
 

@@ -84,6 +84,10 @@ NOTES = {
     "a letter for the number of actions": r"""
         $$\frac{1}{m} \sum_a (Q^\pi(s, a) - V^\pi(s)) = \frac{1}{m} \sum_a Q^\pi(s, a) - V^\pi(s)$$ @holds
     """,
+    "an equation for a standard value is a claim": r"""
+        With $0 < \gamma < 1$, define
+        $$v_\pi(s) = \mathbb{E}_\pi[G_{t+1} \mid S_t = s]$$ @wrong
+    """,
     "a stopped gradient": r"""
         $$\nabla_\theta \frac{\pi_\theta(y)}{\operatorname{sg}(\pi_\theta(y))} = \nabla_\theta \log \pi_\theta(y)$$ @holds
     """,
