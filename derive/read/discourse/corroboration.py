@@ -24,7 +24,7 @@ from derive.terms import Variable
 MANY, SHARE = 3, 0.05
 # With fewer claims than this, only the displayed ones are counted.
 SHORT = 10
-# With this many relations, one open claim is enough.
+# With this many relations the share alone counts, and so does a third of the claims failing.
 LONG = 25
 DETOUR = 3
 # A typo is at most so many tokens, in a step with so many parts that no edit mends it by luck.
@@ -37,7 +37,10 @@ def is_partly_understood(results: list[Result]) -> bool:
     if len(claims) < SHORT:
         claims = [result for result in claims if result.place and result.place.display]
     undecided = sum(result.verdict == "open" for result in claims)
-    return undecided >= (MANY if len(results) < LONG else 1) and undecided >= SHARE * len(claims)
+    if len(results) < LONG:
+        return undecided >= MANY and undecided >= SHARE * len(claims)
+    failing = sum(result.verdict == "refuted" for result in results)
+    return undecided >= SHARE * len(claims) or 3 * failing > len(claims)
 
 
 def detours(entries: list[Entry], results: list[Result], seed: int) -> list[range]:
