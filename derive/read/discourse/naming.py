@@ -101,6 +101,7 @@ def may_redefine(name: Name, link: Link, trial: Trial) -> bool:
     if not clauses or clauses[-1].is_explicit or not is_general or is_worked_out:
         return False
     is_fresh = context.paragraph - clauses[-1].paragraph < 2 and name.base not in EXAMPLE_LETTERS
+    is_fresh &= bare(link.right).kind != "cases"
     is_fresh &= set(map(letter, link.right.walk())) <= set(map(letter, clauses[-1].body.walk()))
     return not (is_fresh and is_understood(trial) and not context.is_a(name.label, "redefined"))
 
@@ -192,7 +193,10 @@ def _replaces(link: Link, name: Name, clauses: list[Clause], trial: Trial) -> bo
     context, usage = trial.claim.context, trial.claim.usage
     is_standard = usage.is_rl and name.base in VALUE_LETTERS and name.policy is not None
     is_distant = clauses[-1].section != context.section and not is_standard
-    if is_distant or link.sign.text == ":=" or assumptions.is_other_case(name, clauses):
+    is_another_value = is_constant(link.right) and is_constant(clauses[-1].body)
+    if is_distant or is_another_value:
+        return True
+    if link.sign.text == ":=" or assumptions.is_other_case(name, clauses):
         return True
     is_different = not is_understood(trial) and not is_closed(trial)
     return is_different and (
@@ -243,7 +247,8 @@ def _is_density(name: Name, link: Link) -> bool:
 
 
 def as_definition(link: Link, name: Name, context: Context, usage: Usage) -> Outcome:
-    if "solve" in link.setting.roles or (context.is_solving and name.is_plain):
+    is_solved = "solve" in link.setting.roles or (context.is_solving and name.is_plain)
+    if is_solved and link.sign.text != ":=":
         is_solution = "*" in name.tags or name.base.startswith("\\hat")
         context = assumptions.define(context, name, link.right) if is_solution else context
         return Outcome(context, given="an equation being solved")

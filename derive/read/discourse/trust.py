@@ -69,7 +69,8 @@ def doubt(trial: Trial, setting: Setting) -> Unclear | None:
         return Unclear("it holds only roughly, perhaps because a decimal in it was rounded")
     if attempt.result is not None and is_arithmetic(attempt.result):
         return None
-    if (example := _example(step, setting)) is not None:
+    example = _example(step, setting) or (None if reader.usage.is_rl else _given_a_form(step))
+    if example is not None:
         return Unclear(
             f"it fails for an arbitrary {example}, but may be about a particular one", None, "claim"
         )
@@ -152,6 +153,22 @@ def _example(step: Step, setting: Setting) -> str | None:
     is_stated = figures.free and figures.free <= own.free
     is_trivial = figures in (as_term(0), as_term(1)) and setting.is_prominent
     return None if is_stated or is_trivial else (kinds[0] or kinds[1])[0]
+
+
+def _given_a_form(step: Step) -> str | None:
+    """A distribution on one side only, where the other may be its formula, as in a likelihood."""
+    for own, other in (step.left, step.right), (step.right, step.left):
+        if any(isinstance(s, Random | Definition) or _is_table(s) for s in other.free):
+            continue
+        for part in (part for part in own.walk() if part.op == "sym" and _is_table(part.data)):
+            shown = {symbol for arg in part.args for symbol in arg.free} & own.free
+            if shown and shown <= other.free:
+                return str(part.data.name)
+    return None
+
+
+def _is_table(symbol: Symbol) -> bool:
+    return isinstance(symbol, Function) and bool(symbol.outcomes)
 
 
 def _unsettled(trial: Trial, attempt: Attempt) -> Node | None:

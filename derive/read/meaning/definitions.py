@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 # One letter for many densities: p(x) says nothing about p(y).
 OVERLOADED = frozenset({"p", "P", "q", "Pr", "\\mathbb{P}"})
-EXAMPLE_LETTERS = frozenset("fgpqxyzXYZ") | {"\\mu", THETA}
+EXAMPLE_LETTERS = frozenset("fgpPqxyzXYZ") | {"\\mu", THETA}
 _RL_LETTERS = frozenset("rRPVvQASGd") | {PI, "\\tau", "\\gamma"}
 EARLIER = "definitions from earlier sections"
 VALUES = "numbers given to variables"

@@ -74,6 +74,7 @@ class Name:
     operands: tuple[Node, ...] = ()
     functions: frozenset[str] = frozenset()
     policies: frozenset[str] = frozenset()
+    samples: frozenset[Node] = frozenset()
     is_rl: bool = False
 
     @property
@@ -130,6 +131,9 @@ class Name:
                 kept.append(arg)
         bar = bar if bar is not None and bar < len(kept) else None
         span = Node("product", "", (self.node, group), self.node.start, group.end)
+        if self.base in MAIN and content in self.samples:
+            # The likelihood of a whole sample is one number, which its factorisation defines.
+            return replace(self, node=span, base="L", tags=(show(content),), parameter=parameter)
         return replace(
             self,
             node=span,
@@ -196,6 +200,7 @@ def read_name(node: Node, usage: Usage) -> Name:
         primes,
         functions=usage.functions,
         policies=frozenset(usage.policies - {"b"}),
+        samples=frozenset(usage.samples),
         is_rl=usage.is_rl,
     )
     for item in _script_items(sub):
@@ -288,6 +293,8 @@ def _with_superscript(name: Name, sup: Node, usage: Usage) -> Name:
     text = letter(sup)
     if is_transpose(sup) and (text != "T" or name.bold or name.label in usage.arrays):
         return replace(name, transposed=True)
+    if text == "H" and name.bold:
+        return replace(name, power=sup)
     if is_lone_sign(sup):
         return replace(name, tags=(*name.tags, sup.text))
     if text in STARS or sup.kind == "word" or factors(sup)[0].kind == "word" and _is_title(sup):

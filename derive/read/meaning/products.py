@@ -223,6 +223,8 @@ def power(reader: Reader, base: Value, sup: Node) -> Value:
         if not isinstance(base, Array):
             raise Unclear("what is transposed is not known to be a vector or a matrix", sup)
         return arrays.transpose(base)
+    if sup.text == "H" and isinstance(base, Array) and not reader.usage.is_rl:
+        raise Unclear("a conjugate transpose is not supported", sup)
     is_count = sup.text in set("KMkm") - set(reader.bound) and not reader.context.is_a(
         sup.text, "real"
     )

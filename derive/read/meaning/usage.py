@@ -6,12 +6,14 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
-from derive.read.meaning.names import INDEX_LETTERS, PI, WEIGHTS, is_transpose
+from derive.read.meaning.names import INDEX_LETTERS, MAIN, PI, WEIGHTS, is_transpose
 from derive.read.meaning.trees import (
     EMPTY,
     bare,
     factors,
+    has_dots,
     head,
     inside,
     is_capital,
@@ -28,6 +30,7 @@ from derive.read.syntax import Chain, Node
 
 BIG = frozenset({"\\sum", "\\prod"})
 _SIGNS_OF_RL = frozenset("sarRGQ") | {PI, "\\gamma", "\\tau", "\\delta", "\\alpha"}
+_SAMPLES = frozenset({"X", "Y", "D", "\\mathcal{D}", "\\mathcal{X}"})
 SCALAR_BASES = frozenset({"e", "\\gamma", "\\lambda", "\\beta", "\\alpha", "p", "q", "r"})
 
 
@@ -47,6 +50,8 @@ class Usage:
     arrays: set[str] = field(default_factory=set)
     # (letter, superscript) where the superscript is part of a name that an equation starts with.
     titled: set[tuple[str, str]] = field(default_factory=set)
+    # Brackets, such as the `(D | θ)` of a likelihood, whose probability the text factorises.
+    samples: set[Node] = field(default_factory=set)
     # Letters after `∼`, and indexed names before it, such as `y_w`.
     laws: set[str] = field(default_factory=set)
     drawn: set[str] = field(default_factory=set)
@@ -67,6 +72,7 @@ class Usage:
         usage = cls()
         for chain in chains:
             usage._note_title(chain)
+            usage._note_sample(chain)
             for side in chain.sides:
                 usage._note(side, is_alone=not chain.signs)
         usage.indexed |= {
@@ -80,6 +86,7 @@ class Usage:
         if whole is not None:
             usage.is_rl, usage.letters = whole.is_rl, whole.letters
             usage.titled |= whole.titled
+            usage.samples = set() if whole.is_rl else usage.samples | whole.samples
             usage.policies |= whole.policies
             usage.indexed |= whole.indexed
             usage.reward_times += whole.reward_times[:20]
@@ -118,6 +125,22 @@ class Usage:
             self.titled.add((text, show(sup)))
             if letter(sup) in INDEX_LETTERS and text[-2:].strip("{}").isupper():
                 self.titled.add((text, "^"))
+
+    def _note_sample(self, chain: Chain) -> None:
+        """`p(D | θ) = ∏ p(x_i | θ)`, or its logarithm, makes D a whole sample."""
+        for left, right in pairwise(chain.sides):
+            *logs, law, bracket = [EMPTY, *factors(left)]
+            if letter(law) not in MAIN or bracket.text != "()" or _is_chain_rule(right):
+                continue
+            outcomes, given = split_given(bracket.children[0])
+            heads = [head(part) or part.kind for part in factors(right)]
+            is_logged = bool(logs) and head(logs[-1]) in ("log", "ln")
+            is_joined = "\\prod" in heads or ("\\sum" if is_logged else "dots") in heads
+            is_joined &= any(letter(scripts(part)[1]) in INDEX_LETTERS for part in right.walk())
+            is_whole = has_dots(outcomes) or not _SAMPLES.isdisjoint(map(letter, items(outcomes)))
+            is_model = bool(given) or outcomes.text == ";" or scripts(law)[1] != EMPTY
+            if is_joined and is_whole and is_model:
+                self.samples.add(bare(bracket.children[0]))
 
     def _note(self, node: Node, is_alone: bool = False) -> None:
         if node.kind == "name":
@@ -218,3 +241,7 @@ class Usage:
         self.summed.discard("")
         self.limits |= {part.text for part in sub.walk() if part.kind == "name"}
         self.counts |= {part.text for part in sup.walk() if part.kind == "name"}
+
+
+def _is_chain_rule(node: Node) -> bool:
+    return any(part.kind == "given" and has_dots(part) for part in node.walk())

@@ -125,6 +125,10 @@ NOTES = {
         $$(2 + i)(2 - i) = 5$$ @open
         $$\operatorname{lambert} z = z - z^2 + z \operatorname{lambert} z$$ @open
     """,
+    "a conjugate transpose is no power": r"""
+        $$\mathbf{U}^H = \mathbf{U}$$ @open
+        $$\mathbf{U}^H \mathbf{U} = \mathbf{U}^2$$ @open
+    """,
 }
 
 

@@ -100,6 +100,14 @@ NOTES = {
         Define $Z = \sum_x e^{-E_\theta(x)}$ and $p(x) = e^{-E_\theta(x)} / Z$.
         $$\nabla_\theta \log Z = -\mathbb{E}_{x \sim p}[\nabla_\theta E_\theta(x)]$$ @holds
     """,
+    "the likelihood of a sample": r"""
+        $$p(\mathcal{D} \mid w) = \prod_{j=1}^m p(y_j \mid w)$$ @given
+        $$\ln p(\mathcal{D} \mid w) = \sum_{j=1}^m \ln p(y_j \mid w)$$ @holds
+        $$\ln p(\mathcal{D} \mid w) = \prod_{j=1}^m \ln p(y_j \mid w)$$ @wrong
+    """,
+    "the other side may be the formula of a distribution": r"""
+        $$\prod_{j=1}^m p(y_j \mid w) = \prod_{j=1}^m w e^{-w y_j}$$ @open
+    """,
 }
 
 

@@ -86,6 +86,18 @@ NOTES = {
         = \unknownmacro{u}$$ @open
         $$2 \cdot 3 = 7$$ @wrong
     """,
+    "a letter may be given one number after another": r"""
+        $$M = 2K + 1$$ @given
+        ## Two runs
+        We compare $M = 7$ @given
+        with $M = 8$, @given
+        from $z[0] = 1$ @given
+        and from $z[0] = 2$. @given
+    """,
+    "two definitions by cases": r"""
+        $$w_k = \begin{cases} k & k < c \\ c & k \ge c \end{cases}$$ @given
+        $$w_k = \begin{cases} k & k < c \\ 0 & k \ge c \end{cases}$$ @open
+    """,
 }
 
 
