@@ -206,7 +206,8 @@ def scene(chain: Chain, context: Context, usage: Usage) -> Context | None:
         drawn = [label for label in labels or () if label.strip("'") not in outcomes]
         if usage.is_rl and any(head(part) in ("t", "h") for part in chain.sides[0].walk()):
             drawn = []
-        laws = dict.fromkeys(drawn, right) if len(drawn) == 1 or has_dots(chain.sides[0]) else {}
+        is_each = len(drawn) == 1 or has_dots(chain.sides[0]) or not outcomes
+        laws = dict.fromkeys(drawn, right) if is_each else {}
         context = context.with_kind([letter(factors(right)[0])], "distribution")
         if usage.is_rl and show(chain.sides[0]).lower() in ("s_0", "s_1"):
             return context.with_kind([letter(factors(right)[0])], "start")
@@ -215,9 +216,13 @@ def scene(chain: Chain, context: Context, usage: Usage) -> Context | None:
         both = frozenset(letter(item) for side in chain.sides for item in items(side))
         return replace(context, independent=(*context.independent, both))
     if signs == ["in"]:
-        return _member(labels or [], right, context)
+        return member(labels or [], right, context)
+    if signs == ["to"] and bare(chain.sides[0]).kind == "span" and right.kind == "group":
+        function = subject(bare(chain.sides[0]).children[0], usage)  # r: S → [0, 1]
+        is_reward = function is not None and function.base in ("r", "R")
+        return member(["r", "R"], right, context) if is_reward else None
     if signs == ["="] and labels and right.kind == "list":
-        return _member(labels, Node("group", "{}", (right,)), context)
+        return member(labels, Node("group", "{}", (right,)), context)
     if not signs or not all(sign in ORDERS for sign in signs):
         return None
     links = [
@@ -283,7 +288,7 @@ def _with_bounds(context: Context, labels: list[str], new: Range) -> Context:
     return replace(context.afresh(labels), ranges=ranges)
 
 
-def _member(labels: list[str], where: Node, context: Context) -> Context:
+def member(labels: list[str], where: Node, context: Context) -> Context:
     base, sub, sup = scripts(where)
     if base.text in _NUMBER_SETS:
         is_positive = any(

@@ -116,4 +116,5 @@ def _is_typo(result: Result, entry: Entry) -> bool:
     changed = sum(max(b - a, d - c) for _, a, b, c, d in edits)
     if len(old) == len(new):
         changed = min(changed, sum(x != y for x, y in zip(old, new, strict=True)))
-    return changed <= TYPO and size >= SUBSTANTIAL
+    is_reordered = sorted(old) == sorted(new)
+    return (changed <= TYPO or is_reordered) and size >= SUBSTANTIAL

@@ -7,14 +7,25 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import cycle
 
+from derive.read.discourse import assumptions
 from derive.read.discourse.sentences import MARK, Mention
-from derive.read.discourse.words import APART, KINDS, LAWS, LINKING, MOMENTS, roles_of
+from derive.read.discourse.words import (
+    APART,
+    CLAUSE,
+    KINDS,
+    LAWS,
+    LINKING,
+    MOMENTS,
+    REWARDS,
+    roles_of,
+)
 from derive.read.meaning.chance import distributions
 from derive.read.meaning.context import Clause, Context, Range
 from derive.read.meaning.functions import LOG_BASE
 from derive.read.meaning.names import Name, is_reference, read_name
 from derive.read.meaning.trees import (
     EMPTY,
+    bare,
     factors,
     inside,
     is_capital,
@@ -26,9 +37,14 @@ from derive.read.meaning.trees import (
 from derive.read.meaning.usage import Usage
 from derive.read.syntax import Node
 
-_RUN = re.compile(rf"{MARK.pattern}(?:\s*(?:,|and|, and|or|和|与|、)\s*{MARK.pattern})*")
+_GLOSSED = rf"{MARK.pattern}(?: \([a-z -]+\))?"
+_RUN = re.compile(rf"{_GLOSSED}(?:\s*(?:,|and|, and|or|和|与|、)\s*{_GLOSSED})*")
 _VALUE = rf"(?:{MARK.pattern}|(\d+))"
 _CHOICE = re.compile(rf"{MARK.pattern} (?:[a-z]+ ){{1,4}}{_VALUE} or {_VALUE}")
+_WITHIN = re.compile(
+    r"\b(?:(?:lies?|lying|is|are|be|values?|bounded|numbers?) (?:with)?in(?: the [a-z]+)?"
+    rf"|between) {_VALUE}(?: and {_VALUE})?"
+)
 _NEGATION = re.compile(
     r"(?:\bnot|n't|\bnever|\bno longer|\bwithout|\bне)\W+(?:\w+\W+){0,2}$|[不非未].{0,4}$",
     re.IGNORECASE,
@@ -91,7 +107,7 @@ def describe(text: str, mentions: list[Mention], context: Context, usage: Usage)
     for kind, labels in described:
         is_introduced = "define" in found and kind in ("distribution", "arbitrary", "real")
         context = _with_kind(context.afresh(labels) if is_introduced else context, kind, labels)
-    for learn in (_with_choices, _with_laws, _with_moments):
+    for learn in (_with_choices, _with_ranges, _with_laws, _with_moments):
         context = learn(text, mentions, context, usage)
     return context
 
@@ -125,7 +141,7 @@ def _described(text: str, mentions: list[Mention], usage: Usage) -> Iterator[tup
             else:
                 marks = _subject(text, cue, names)
                 is_loose = kind == "special" and (
-                    not marks or cue[0].startswith(("same", "common", "equal"))
+                    not marks or cue[0].startswith(("same", "common", "equal", "with"))
                 )
                 yield kind, names(before if is_loose else marks)
 
@@ -146,10 +162,7 @@ def _with_kind(context: Context, kind: str, labels: list[str]) -> Context:
 def _with_choices(text: str, mentions: list[Mention], context: Context, usage: Usage) -> Context:
     """ "y is either -1 or 1" lists the values of y."""
     for cue in _CHOICE.finditer(text):
-        elements = tuple(
-            mentions[int(mark)].formula.chains[0].sides[0] if mark else Node("number", digits)
-            for mark, digits in (cue.group(2, 3), cue.group(4, 5))
-        )
+        elements = tuple(_value(cue, at, mentions) for at in (2, 4))
         for label, _ in _named(cue[0][: cue.end(1) - cue.start() + 1], mentions, usage):
             if all(map(is_constant, elements)):
                 kinds = {
@@ -159,6 +172,29 @@ def _with_choices(text: str, mentions: list[Mention], context: Context, usage: U
                 ranges = {**context.ranges, label: Range(elements=elements)}
                 context = replace(context, kinds=kinds, ranges=ranges)
     return context
+
+
+def _with_ranges(text: str, mentions: list[Mention], context: Context, usage: Usage) -> Context:
+    """ "u and v lie in (0, 1]" and "rewards are between 0 and 1" give ranges."""
+    for cue in _WITHIN.finditer(text):
+        ends = [_value(cue, at, mentions) for at in (1, 3)]
+        ends = [end for end in ends if end != EMPTY]
+        where = ends[0] if len(ends) == 1 else Node("group", "[]", (Node("list", ",", (*ends,)),))
+        clause = CLAUSE.split(text[: cue.start()])[-1]
+        labels = [label for label, _ in _named(clause, mentions, usage)]
+        labels = ["r", "R"] if REWARDS.search(clause) else labels
+        if where.kind == "group":
+            context = assumptions.member(
+                [x for x in labels if x not in context.laws], where, context
+            )
+    return context
+
+
+def _value(cue: re.Match[str], at: int, mentions: list[Mention]) -> Node:
+    mark, digits = cue.group(at, at + 1)
+    if mark:
+        return bare(next((c.sides[0] for c in mentions[int(mark)].formula.chains), EMPTY))
+    return Node("number", digits) if digits else EMPTY
 
 
 def _with_laws(text: str, mentions: list[Mention], context: Context, usage: Usage) -> Context:
@@ -171,6 +207,8 @@ def _with_laws(text: str, mentions: list[Mention], context: Context, usage: Usag
     for cue in (*LAWS.finditer(text), *MARK.finditer(text)):
         laws = _laws(cue, _values(text[cue.start() :], mentions))
         labels = names(_subject(text, cue, names)) if laws else []
+        if laws and re.search(r"\ue001 (?:\w+ )?from (?:an? |the )?$", text[: cue.start()]):
+            labels = names(text[: cue.start()])[-1:]
         own = zip(labels, laws if len(laws) == len(labels) else cycle(laws[:1]), strict=False)
         context = replace(context, laws={**dict(own), **context.laws})
     return context

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from derive.read.meaning.names import PI, THETA
+from derive.read.meaning.names import PI, TAU, THETA
 from derive.read.meaning.trees import items, letter, name_node, split_given, swap
 from derive.read.meaning.usage import Usage
+from derive.read.parse import show
 from derive.read.syntax import Formula, Node
 
 Spelling = dict[Node, Node]
 _STATES = {"x": "s", "X": "S", "y": "\\tilde{s}"}
+_PATHS = {"h", "\\xi", "\\zeta", "\\omega"}
 _CONTROLS = {"u": "a", "U": "A"}
 
 
@@ -25,10 +27,18 @@ def spelling(usage: Usage) -> Spelling:
     if "x" in letters and is_process and not is_about_text and not {"s", "S"} & set(usage.letters):
         own |= _STATES
     if "u" in letters and "a" not in usage.letters and (own or "s" in letters):
-        own |= _CONTROLS
+        own |= {theirs: usual for theirs, usual in _CONTROLS.items() if theirs not in usage.calls}
+    if TAU not in usage.letters and "R" in usage.calls:
+        paths = {show(arg) for arg in _arguments(usage.calls["R"])} & usage.drawn & _PATHS
+        own |= dict.fromkeys(paths, TAU)
     if THETA not in usage.letters and len(usage.policy_weights) == 1:
         own |= dict.fromkeys(usage.policy_weights, THETA)
+    own |= {_bold(theirs): _bold(usual) for theirs, usual in own.items() if theirs in "xu"}
     return {name_node(theirs): name_node(usual) for theirs, usual in own.items()}
+
+
+def _bold(text: str) -> str:
+    return f"\\mathbf{{{text}}}"
 
 
 def _arguments(call: Node) -> list[Node]:

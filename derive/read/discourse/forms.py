@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from derive.read.discourse import assumptions
 from derive.read.meaning.context import Context
-from derive.read.meaning.names import THETA, Name, is_reference
+from derive.read.meaning.names import PI, THETA, WEIGHTS, Name, is_reference
 from derive.read.meaning.trees import (
     bare,
     factors,
@@ -12,6 +12,7 @@ from derive.read.meaning.trees import (
     inside,
     letter,
     name_node,
+    product,
     scientific,
     scripts,
 )
@@ -19,6 +20,7 @@ from derive.read.meaning.usage import Usage
 from derive.read.syntax import Node
 
 VALUE_LETTERS = frozenset("VvQqA")
+_OBJECTIVES = ("J", "L", "\\mathcal{J}", "\\mathcal{L}")
 
 
 def is_number(node: Node) -> bool:
@@ -39,10 +41,13 @@ def is_update(name: Name | None, left: Node, right: Node, context: Context, usag
     is_once = sum(part == left for part in right.walk()) == 1 and left != right
     if name is not None and name.is_plain and left in scaled and is_once and len(scaled) < 3:
         return name.label not in context.definitions
+    called = assumptions.subject(right, usage)
+    if name is not None and name.is_plain and called is not None and left in called.args:
+        return not assumptions.is_builtin(called)
     if len(terms) < 2 or not head(own[0]) or any(part.text != "()" for part in own[1:]):
         return False
     is_scaled = [factors(t)[-len(own) :] == own and len(factors(t)) <= len(own) + 1 for t in terms]
-    if name is not None and any(is_scaled):
+    if name is not None and any(is_scaled) and name.policy is None:
         return True
     is_standard = (
         usage.is_rl and letter(own[0]) == "G" or (name is not None and name.policy is not None)
@@ -52,22 +57,13 @@ def is_update(name: Name | None, left: Node, right: Node, context: Context, usag
     is_earlier = (
         head(old) == head(own[0]) and own[0].kind != "prime" and same == own[1:] and old != own[0]
     )
-    is_numbered = (
-        name is not None or scripts(own[0])[2].kind == "sum" and scripts(old)[2].kind == "name"
-    )
-    return (
-        is_earlier
-        and not is_standard
-        and not is_known
-        and (
-            is_numbered
-            and (
-                name is not None
-                or letter(old) != "e"
-                and (usage.is_rl or letter(old) in (THETA, "w"))
-            )
-        )
-    )
+    if not is_earlier or is_standard or is_known:
+        return False
+    if name is not None:
+        # Y_β is a name of its own, where w_new is the next w.
+        return bool(name.indices) or scripts(own[0])[1].kind != "name"
+    is_numbered = scripts(own[0])[2].kind == "sum" and scripts(old)[2].kind == "name"
+    return is_numbered and letter(old) != "e" and (usage.is_rl or letter(old) in (THETA, "w"))
 
 
 def counts_up(name: Name, body: Node, usage: Usage) -> bool:
@@ -96,3 +92,15 @@ def drops_constant(left: Node, right: Node) -> bool:
 def uses_of(name: Name, node: Node, usage: Usage) -> list[Name]:
     parts = (assumptions.subject(part, usage) for part in node.walk() if is_reference(part))
     return [p for p in parts if p and (p.label, len(p.indices)) == (name.label, len(name.indices))]
+
+
+def without_goal(left: Node, right: Node) -> Node:
+    """`max_θ J(θ) = E[..]` says what the objective is, if the right side still depends on θ."""
+    goal, *objective = factors(left)
+    variable = scripts(goal)[1]
+    is_open = variable in right.walk() and not any(
+        head(part) == head(goal) for part in factors(right)
+    )
+    is_named = bool(objective) and letter(objective[0]) in _OBJECTIVES
+    is_goal = head(goal) in ("max", "min") and letter(variable) in (*WEIGHTS, PI, "w")
+    return product(objective) if is_goal and is_named and is_open else left

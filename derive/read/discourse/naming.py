@@ -15,7 +15,7 @@ from derive.read.meaning.context import Clause, Context
 from derive.read.meaning.decisions.mdp import DELAY
 from derive.read.meaning.decisions.quantities import CRITIC
 from derive.read.meaning.definitions import EXAMPLE_LETTERS, same_object
-from derive.read.meaning.names import MAIN, PI, TAU, THETA, Name, is_reference
+from derive.read.meaning.names import MAIN, MOMENTS, PI, TAU, THETA, Name, is_reference
 from derive.read.meaning.trees import (
     EMPTY,
     bare,
@@ -53,7 +53,7 @@ def _is_adopted(name: Name, link: Link, trial: Trial) -> bool:
         is_restated = clauses[-1].section != context.section and "define" in link.setting.roles
         return is_restated and not uses_of(name, link.right, trial.claim.usage)
     is_episodic = name.base == "G" and {"T", "\\sum"} <= heads and not link.setting.is_chained
-    return is_episodic or name.base in ("\\sigma", "J")
+    return is_episodic or name.base in ("\\sigma", "J", "\\eta")
 
 
 def _with_conventions(name: Name, link: Link, trial: Trial) -> Context:
@@ -128,7 +128,9 @@ def is_new(name: Name, trial: Trial, side: int = 0) -> bool:
         return side == 0 and (name.bold or bool(other.free))
     is_primitive = own.op == "sym" and isinstance(own.data, Variable | Function)
     if side == 1:
-        is_primitive = is_primitive and own.data in trial.attempts[0].reading.reader.unexplained
+        # A moment may be named by a letter whose range is already stated.
+        is_moment = head(factors(claim.left)[0]) in MOMENTS and name.base in ("\\sigma", "\\mu")
+        is_primitive &= is_moment or own.data in trial.attempts[0].reading.reader.unexplained
     return is_primitive and own.data not in other.free
 
 
@@ -221,6 +223,19 @@ def _overrides_standard(link: Link, name: Name, trial: Trial) -> bool:
     ):
         return False
     return is_said or (usage.is_rl and name.base != "P") or _is_density(name, link)
+
+
+def restates_a_value(link: Link) -> bool:
+    """Whether the right side is a Bellman backup, and not the best value of any policy."""
+    is_best = letter(scripts(factors(link.right)[0])[1]) == PI and head(factors(link.right)[0]) in (
+        "max",
+        "sup",
+    )
+    return (
+        not is_best
+        and link.sign.text == "="
+        and not (VALUE_LETTERS - {"A"}).isdisjoint(map(letter, link.right.walk()))
+    )
 
 
 def _is_derived(link: Link, name: Name, trial: Trial) -> bool:

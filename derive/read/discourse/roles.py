@@ -12,6 +12,7 @@ from derive.read.discourse.forms import (
     is_number,
     is_update,
     uses_of,
+    without_goal,
 )
 from derive.read.discourse.link import Link, Outcome, with_unsettled
 from derive.read.discourse.naming import (
@@ -22,6 +23,7 @@ from derive.read.discourse.naming import (
     is_only_logged,
     may_redefine,
     normalised,
+    restates_a_value,
 )
 from derive.read.discourse.traits import is_algebra, is_closed, is_lopsided, sides_of
 from derive.read.discourse.trials import Trial, try_readings
@@ -64,6 +66,7 @@ _WORKED = ("\\sum", "\\int", "\\nabla", "\\mathbb{E}")
 def settle(link: Link, context: Context, usage: Usage, seed: int) -> Outcome:
     sign, roles = link.sign.text, link.setting.roles
     left, right = (link.right, link.left) if sign == "=:" else (link.left, link.right)
+    left = without_goal(left, right) if link.setting.is_first else left
     name = assumptions.subject(left, usage) if link.setting.is_first or sign != "=" else None
     if sign == "subset":
         context = with_unsettled(context, link)
@@ -101,9 +104,22 @@ def settle(link: Link, context: Context, usage: Usage, seed: int) -> Outcome:
         return Outcome(confirmed(name, link, trial), trial=trial)
     if trial.holds or "claim" in roles:
         return Outcome(context, trial=trial)
-    return _failing(replace(link, left=left, right=right), name, trial) or _unsettled(
-        link, name, trial
-    )
+    outcome = _failing(replace(link, left=left, right=right), name, trial)
+    return outcome or _recalled(trial, seed) or _unsettled(link, name, trial)
+
+
+def _recalled(trial: Trial, seed: int) -> Outcome | None:
+    """A claim may rest on what an earlier section said, such as that the X_i are i.i.d."""
+    context = trial.claim.context
+    recalled = context.recalling()
+    letters = trial.attempts[0].reading.reader.findings.all("mentions")
+    if all(recalled.knows(label) == context.knows(label) for label in letters):
+        return None
+    again = try_readings(replace(trial.claim, context=recalled), seed)
+    if not again.holds:
+        return None
+    again.attempts[-1].reading.reader.notes["what earlier sections say of its symbols"] = None
+    return Outcome(context, trial=again)
 
 
 def _failing(link: Link, name: Name | None, trial: Trial) -> Outcome | None:
@@ -122,7 +138,8 @@ def _failing(link: Link, name: Name | None, trial: Trial) -> Outcome | None:
             usage.is_rl and name.base in VALUE_LETTERS and (name.policy or "*" in name.tags)
         )
         if is_standard and trial.failure is None:
-            return Outcome(context, given="a definition")
+            is_claim = restates_a_value(link) and "define" not in roles
+            return None if is_claim else Outcome(context, given="a definition")
         return as_definition(link, name, context, usage)
     first, *rest = factors(left)
     logged = (
@@ -240,7 +257,7 @@ def _is_estimate(link: Link, name: Name | None, trial: Trial) -> bool:
     """A mean on the left, and on the right what one sample, or several, make of it."""
     sides = sides_of(trial)
     is_known = name is None or name.label in trial.claim.context.definitions
-    if name is not None and not is_known and is_new(name, trial):
+    if name is not None and not is_known and (is_new(name, trial) or name.base == "E"):
         return False
     averages = ("\\mathbb{E}", "E")
     if any(head(part) in averages for part in link.right.walk()):
@@ -261,5 +278,8 @@ def _is_estimate(link: Link, name: Name | None, trial: Trial) -> bool:
         return True
     is_value = name is not None and name.base in VALUE_LETTERS and trial.claim.usage.is_rl
     is_value &= any(letter(part) in ("r", "R", "G", "U") for part in link.right.walk())
+    is_one_move = sides is not None and "s'" in {s.name for s in sides[1].free - sides[0].free}
+    if is_value and is_one_move and all(head(part) != "\\sum" for part in link.right.walk()):
+        return True
     is_sampled = sides is not None and bool(sides[1].randoms) and (is_value or not sides[0].randoms)
     return is_sampled and (is_value or is_mean or "estimate" in link.setting.roles)

@@ -29,6 +29,8 @@ class Setting:
     # It is one of several links in a chain, and whether it is the first.
     is_chained: bool
     is_first: bool
+    # Its chain starts with a derivative.
+    is_slope: bool = False
 
 
 def has_operator(term: Term) -> bool:
@@ -74,6 +76,8 @@ def doubt(trial: Trial, setting: Setting) -> Unclear | None:
         return Unclear(
             f"it fails for an arbitrary {example}, but may be about a particular one", None, "claim"
         )
+    if (law := _stray_law(step, reader)) is not None:
+        return Unclear(f"nothing says how {law} is related to the process", None, "claim")
     for label, variable in reader.findings.all("guessed"):
         message = f"nothing says how {label} depends on {variable}"
         return Unclear(message, None, f"{label} depends on {variable}")
@@ -85,6 +89,8 @@ def reservation(trial: Trial, setting: Setting) -> Unclear | None:
     attempt = trial.failure
     assert attempt is not None and attempt.reading.step is not None
     step, reader = attempt.reading.step, attempt.reading.reader
+    if reader.reservations:
+        return reader.reservations[0]
     if "claim" in setting.roles:
         return None
     for label in reader.findings.all("distant"):
@@ -167,6 +173,13 @@ def _given_a_form(step: Step) -> str | None:
     return None
 
 
+def _stray_law(step: Step, reader: Reader) -> str | None:
+    """An unknown distribution of states on one side, which may be the process's own."""
+    laws = reader.findings.all("laws of states") if reader.findings.has("process") else []
+    own = sorted(s.name for s in step.left.free ^ step.right.free if _is_table(s))
+    return next((name for name in own if name in laws), None)
+
+
 def _is_table(symbol: Symbol) -> bool:
     return isinstance(symbol, Function) and bool(symbol.outcomes)
 
@@ -190,7 +203,8 @@ def _unconstrained(attempt: Attempt, step: Step, setting: Setting) -> Unclear | 
     for symbol in one_sided(attempt):
         own, other = sides if symbol in step.left.free else sides[::-1]
         is_telling = is_computed or setting.is_chained or bool(other.free) or _is_solvable(step)
-        if is_telling and (names[symbol].args or not _may_drop_out(symbol, own, other)):
+        may_drop_out = _may_drop_out(symbol, own, other, is_first=own is step.left)
+        if is_telling and (names[symbol].args or not may_drop_out):
             name = names[symbol]
             message = f"{name.label} is on one side only, and nothing says what it is"
             return Unclear(message, name.node, f"{name.label} arbitrary")
@@ -203,9 +217,13 @@ def _unconstrained(attempt: Attempt, step: Step, setting: Setting) -> Unclear | 
     return None
 
 
-def _may_drop_out(symbol: Symbol, own: Term, other: Term) -> bool:
+def _may_drop_out(symbol: Symbol, own: Term, other: Term, is_first: bool) -> bool:
     """Whether the other side may lack the symbol just because something was worked out."""
-    is_result = has_operator(own) and all(isinstance(s, Definition) for s in other.free - own.free)
+    is_result = (
+        is_first
+        and has_operator(own)
+        and all(isinstance(s, Definition) for s in other.free - own.free)
+    )
     is_name = own.op == "sym" and all(arg.free for arg in own.args)
     return is_result or (not is_name and all(part.data != symbol for part in own.walk()))
 
@@ -221,13 +239,23 @@ def _may_be_condition(step: Step, setting: Setting, context: Context, is_compute
     is_random = any(
         isinstance(s, Random) or isinstance(s, Function) and s.outcomes for s in left | right
     )
-    is_zeroed = is_equation and step.right == as_term(0) and not is_random
+    is_zeroed = is_equation and step.right == as_term(0)
+    if is_zeroed and setting.is_slope and _is_worked_out(step.left):
+        return True
+    is_zeroed &= not is_random
     if is_zeroed and is_lone and any(part.op == "diff" for part in step.left.walk()):
         return True
     is_described = all(context.knows(symbol.name) for symbol in left | right)
     is_described &= not is_equation or bool(left & right)
     is_lopsided = is_lone and not is_computed and left != right and not is_described
     return (is_lopsided or is_zeroed) and _is_solvable(step)
+
+
+def _is_worked_out(slope: Term) -> bool:
+    """Whether a derivative has become a formula in some number, for which it can be solved."""
+    shown = {part.data for part in slope.walk() if part.op == "sym"} & slope.free
+    is_unknown = (isinstance(s, Variable) and s.domain.op == "interval" for s in shown)
+    return any(is_unknown) and all(part.op != "diff" for part in slope.walk())
 
 
 def _shares_little(step: Step, context: Context) -> bool:

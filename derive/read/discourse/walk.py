@@ -11,10 +11,11 @@ from derive.read.discourse.link import Link, Outcome
 from derive.read.discourse.roles import settle
 from derive.read.discourse.sentences import MARK, Mention, Section, Sentence
 from derive.read.discourse.trust import Setting
-from derive.read.discourse.words import CONCLUDES, QUALIFIES, ROLES, roles_of
+from derive.read.discourse.words import CONCLUDES, CONTRASTS, QUALIFIES, ROLES, roles_of
 from derive.read.document import Block
+from derive.read.meaning.calculus import derivatives
 from derive.read.meaning.context import Context
-from derive.read.meaning.trees import EMPTY, Unclear, bare, items
+from derive.read.meaning.trees import EMPTY, Unclear, bare, factors, items
 from derive.read.meaning.usage import Usage
 from derive.read.parse import Macros
 from derive.read.syntax import Chain, Node
@@ -206,12 +207,23 @@ class Walk:
         if not chain.signs and is_prominent and (side := chain.sides[0]).kind == "unreadable":
             # It may hide relation signs, and none may vanish.
             yield _unread(side), Outcome(self.context, obstacle=Unclear(side.text, side))
-        for at, sign in enumerate(chain.signs):
-            setting = Setting(roles, is_prominent, is_chained, not at and not is_continued)
-            link = Link(chain.sides[at], sign, chain.sides[at + 1], setting, guards)
+        left = chain.sides[0]
+        for at, (sign, right) in enumerate(zip(chain.signs, chain.sides[1:], strict=True)):
+            is_slope = derivatives.starts(factors(chain.sides[0])[0])
+            setting = Setting(
+                roles, is_prominent, is_chained, not at and not is_continued, is_slope
+            )
+            link = Link(left, sign, right, setting, guards)
+            # `a = {by parts} = b` links a to b.
+            is_remark = (
+                right.text == "{}"
+                and right.children[0].kind == "word"
+                and right is not chain.sides[-1]
+            )
+            left = left if is_remark else right
             if "skip" in roles:
                 outcome = Outcome(self.context, given="skipped by a declaration")
-            elif "fragment" in roles:
+            elif "fragment" in roles or is_remark:
                 outcome = Outcome(self.context, given="a part of a sentence")
             elif known is not None:
                 outcome = Outcome(known, given="an assumption")
@@ -241,7 +253,8 @@ def _qualifiers(mentions: list[Mention], gaps: list[str]) -> set[int]:
         is_open = (
             has_relation and (is_open or bool(QUALIFIES.search(gap))) and not CONCLUDES.search(gap)
         )
-        if mention.block.kind == "display":
+        leads_on = any(later.block.kind == "display" for later in mentions[at + 1 :])
+        if mention.block.kind == "display" or (leads_on and CONTRASTS.search(gap)):
             is_open = False
         elif is_open:
             found.add(at)

@@ -48,7 +48,7 @@ KINDS = _table(
     r"|con(?:vex|cave)|monoton\w+|(?:in|de)creasing|sorted|idempotent|disjoint|exclusive"
     r"|partition(?! func)|periodic|linear|terminal|absorbing|uniform(?:ly)?|fair|uncorrelated"
     r"|(?<!standard )(?:normal(?:ly)?|Gaussian)|binomial|geometric|Bernoulli|Poisson|exponential"
-    r"|正态|高斯"
+    r"|正态|高斯|with (?:equal )?probabilit\w+|equally likely"
     r"|(?:same|common|equal) (?:means?|variances?)|服从|unit variances?|variance (?:one|1)"
     r"|方差为 ?1|unbiased|standardi[sz]ed|Lipschitz"
     r"|deterministic(?! func)|贪[心婪]|正交|互斥|平稳",
@@ -58,7 +58,7 @@ ROLES = _table(
     solve=r"(?:to|equals?|be|is) zero|vanish(?:es)?(?= at|:|\s*$)|solv(?:e|es|ing)(?! for)"
     r"|roots? (?:of|are|is)"
     r"|at (?:the|a|its) (?:minim|maxim|optim|peak|stationary)\w*|critical points?"
-    r"|first-order cond\w+|subject to|s\.t\.|constrain\w*"
+    r"|cho[os]\w+.{0,30}? so that|first[ -]order cond\w+|subject to|s\.t\.|constrain\w*"
     r"|(?:min|max)imi[sz]ing (?:with|over|gives|yields)|(?<!均值)(?:等于|为) ?[0零]|解得"
     r"|приравн\w+",
     assume=r"if|iff|assum\w+|suppos\w+|such that|provided|requir\w+|when(?:ever)?|condition"
@@ -81,7 +81,7 @@ MOMENTS = _table(
 LAWS = re.compile(
     r"standard (?:normal|Gaussian)"
     r"|\b(?:Bernoulli|Poisson|exponential)(?=[a-z ]* (?:parameter|rate|probabilit|mean)\w* \ue000)"
-    r"|uniform(?=(?:ly)?(?: distributed| random variable)? (?:on|over|in) \ue000)"
+    r"|uniform(?=(?:ly)?(?: distribut\w+| random variable)? (?:on|over|in) \ue000)"
 )
 # How a description starts after its symbol, and what sets a word apart from the next symbol.
 LINKING = re.compile(
@@ -93,9 +93,15 @@ APART = re.compile(
     r"\b(?:of|on|in|for|from|with|over|to|by|is|are|and|that|at|as|if|then|so|under|от|и)\b"
     r"|[,;:(，；：（]"
 )
+CLAUSE = re.compile(
+    r"[;:]|, (?![\ue000]|and \ue000)|\b(?:let|where|with|that|if)\b|\b(?:is|are|be)\b(?! $)",
+    re.IGNORECASE,
+)
+REWARDS = re.compile(r"\brewards?\b", re.IGNORECASE)
 QUALIFIES = re.compile(
     r"\b(?:where|with|for|if|when(?:ever)?|given|provided|here|где|при)\b|其中|式中", re.IGNORECASE
 )
+CONTRASTS = re.compile(r"\b(?:and|while|whereas|but),? (?:for|if|when|with)\b")
 CONCLUDES = re.compile(
     r"\b(?:then|so|thus|hence|therefore|gives?|get|have|obtain|yields?|follows|то|тогда)\b|则|那么",
     re.IGNORECASE,

@@ -91,6 +91,9 @@ def _relation(reader: Reader, left: Node, sign: str, right: Node) -> Term:
     sides = read(left), read(right)
     if sign == "=" and sides[0].op == "sym" and sides[0].randoms and not sides[1].free:
         reader.findings.note("values of " + sides[0].data.name, sides[1])
+    is_counted = sides[1].op == "sym" and "sort of " + sides[1].data.name in reader.bound
+    if sign == "=" and is_counted and any(x.domain.op == "set" for x in sides[0].randoms):
+        reader.doubt(f"{show(left)} may take only the values that the sum runs over", left)
     if sign in ("=", "!="):
         slot = f"equation at {left.start}", 0
         variables.link(reader, slot, left, sides[0])

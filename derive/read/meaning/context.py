@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from derive.read.meaning.names import Name
 from derive.read.syntax import Node
 
+Said = TypeVar("Said")
 # Only so many assumptions are kept, so that a step's cost does not grow with the document.
 MAX_FACTS = 24
 # Kinds that do not say what sort of thing a symbol is.
@@ -69,9 +71,14 @@ class Context:
     settled: Mapping[str, str] = field(default_factory=dict)
     section: int = 0
     paragraph: int = 0
+    # The kinds, ranges and laws that earlier sections gave, which the text may still rely on.
+    earlier: Context | None = None
 
     def is_a(self, label: str, *kinds: str) -> bool:
         return not self.kinds.get(label, frozenset()).isdisjoint(kinds)
+
+    def has(self, kind: str) -> bool:
+        return any(kind in kinds for kinds in self.kinds.values())
 
     def knows(self, label: str) -> bool:
         return (
@@ -99,6 +106,23 @@ class Context:
         }
         return replace(self, definitions=kept)
 
+    def recalling(self) -> Context:
+        """With what earlier sections said of the symbols that this one has not described."""
+        old = self.earlier or Context()
+
+        def merged(said: Mapping[str, Said], own: Mapping[str, Said]) -> dict[str, Said]:
+            return {**{label: x for label, x in said.items() if not self.knows(label)}, **own}
+
+        groups = (group for group in old.independent[-20:] if not any(map(self.knows, group)))
+        return replace(
+            self,
+            kinds=merged(old.kinds, self.kinds),
+            ranges=merged(old.ranges, self.ranges),
+            laws=merged(old.laws, self.laws),
+            independent=(*groups, *self.independent),
+            earlier=None,
+        )
+
     def in_next_section(self, declared: Context) -> Context:
         """Functions and their definitions carry over. Values, ranges and assumptions end, unless
         a declaration made them."""
@@ -116,4 +140,5 @@ class Context:
             settled={**self.settled, **declared.settled},
             section=self.section + 1,
             paragraph=self.paragraph,
+            earlier=self.recalling(),
         )

@@ -101,6 +101,7 @@ def _applies(reader: Reader, clause: Clause, name: Name) -> bool:
     if len(own.indices) != len(name.indices) or (name.args and len(own.args) != len(name.args)):
         return False
     standard = _RL_LETTERS if reader.usage.is_rl else frozenset()
+    standard = frozenset() if "^" in own.tags else standard
     is_example = own.base in EXAMPLE_LETTERS | standard or (own.is_plain and len(own.label) == 1)
     answer = reader.choose(EARLIER, "apart from examples", "not used", "all used", local=True)
     return answer == "all used" or (answer != "not used" and not is_example)
@@ -126,7 +127,11 @@ def defined(reader: Reader, name: Name, clauses: list[Clause]) -> Value:
     if name.args != first.args and THETA in map(letter, first.args):
         reader.findings.note("other weights")
     is_sampled = any("family " + letter(part) in reader.bound for part in clauses[-1].body.walk())
-    if is_sampled or any(_is_vector(reader, node) for node in first.args):
+    if (
+        is_sampled
+        or _hides_a_draw(reader, name, clauses[-1])
+        or any(_is_vector(reader, node) for node in first.args)
+    ):
         return _inlined(reader, name, clauses[-1])
     if _is_statistic(clauses[-1]):
         return _of_other_variables(reader, name, clauses[-1])
@@ -143,6 +148,15 @@ def defined(reader: Reader, name: Name, clauses: list[Clause]) -> Value:
         return variables.at_parameter(reader, name, symbol(*args, *at), first.parameter)
 
     return entry() if shape is None else Array(shape.rows, shape.columns, entry)
+
+
+def _hides_a_draw(reader: Reader, name: Name, clause: Clause) -> bool:
+    """Whether k_t is defined through an o_t that a sum or an expectation has bound."""
+    keys = (
+        reader.name(part).key for part in clause.body.walk() if part.kind == "script" and head(part)
+    )
+    is_as_defined = bool(name.indices) and name.indices == clause.name.indices
+    return is_as_defined and any("node " + key in reader.bound for key in keys)
 
 
 def _is_vector(reader: Reader, node: Node) -> bool:

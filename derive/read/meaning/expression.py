@@ -118,6 +118,9 @@ def _group(reader: Reader, brackets: str, content: Node) -> Value:
     if brackets == "<>" and len(items(content)) == 2:
         left, right = (products.vector(reader, item) for item in items(content))
         return arrays.multiply(left, right, is_dot=True)
+    if brackets == "<>" and bare(content).kind not in ("list", "given"):
+        mean = name_node("\\mathbb{E}"), Node("group", "[]", (content,), content.start, content.end)
+        return products.product(reader, list(mean))
     if brackets in ("()", "[]") and bare(content).kind == "list":
         return _matrix(reader, [[item] for item in items(content)])
     if brackets not in ("", "()", "[]", "{}"):

@@ -131,7 +131,7 @@ def _is_logistic(reader: Reader, node: Node, stream: Stream) -> bool:
 
 def logarithm(reader: Reader, base: Node) -> Callable[[Term], Term]:
     if base == EMPTY:
-        is_binary = reader.context.is_a("log", "binary")
+        is_binary = reader.context.is_a("log", "binary") or reader.findings.has("mentions", "bits")
         options = ("2", "e") if is_binary else ("e", "2", "10")
         unit = reader.choose(LOG_BASE, *options, unusual=0 if is_binary else 2)
         return log if unit == "e" else lambda x: log(x) / log(int(unit))
@@ -174,7 +174,7 @@ def _applied(reader: Reader, apply: Callable[[Term], Term], node: Node, stream: 
 
 
 def _indicator(reader: Reader, sub: Node, stream: Stream) -> Term | None:
-    is_event = sub.kind == "name" and reader.context.is_a(sub.text, "event")
+    is_event = sub.kind == "name" and (sub.text in "ABC" or reader.context.is_a(sub.text, "event"))
     if conditions.is_condition(sub) or is_event:
         return indicator(conditions.condition(reader, sub))
     group = stream.bracket(*_BRACKETS)
@@ -226,7 +226,11 @@ def _clip(reader: Reader, nodes: list[Node]) -> Value:
 
 
 def _softmax(reader: Reader, nodes: list[Node]) -> Value:
-    scores = products.vector(reader, nodes[0]) if len(nodes) == 1 else None
+    # What is added to the scores may be one number.
+    products.vector(
+        reader, nodes[0].children[0].children[0] if nodes[0].kind == "sum" else nodes[0]
+    )
+    scores = reader.read(nodes[0]) if len(nodes) == 1 else None
     if not isinstance(scores, Array):
         raise Unclear("softmax is taken of something that is not known to be a vector")
     return each(lambda score: exp(score) / arrays.fold("sum", scores, exp), scores)

@@ -14,6 +14,7 @@ from derive.read.meaning.trees import (
     is_capital,
     items,
     letter,
+    product,
     scripts,
     split_given,
 )
@@ -75,6 +76,7 @@ class Name:
     functions: frozenset[str] = frozenset()
     policies: frozenset[str] = frozenset()
     samples: frozenset[Node] = frozenset()
+    inferred: frozenset[str] = frozenset()
     is_rl: bool = False
 
     @property
@@ -105,12 +107,16 @@ class Name:
         first, second = (
             [x for item in part for x in _split(item)] for part in (items(before), after)
         )
+        if before.text == "to" and not second:  # P(x → y)
+            first, second = first[1:], first[:1]
         args, bar = [*first, *second], len(first) if second else None
         tags, parameter, policy = self.tags, self.parameter, self.policy
         tags += ("\\succ",) * (before.text == "succ")
         operands = self.operands
         kept: list[Node] = []
         for at, arg in enumerate(args):
+            if self.is_rl and at and is_usual_draw(arg):
+                continue
             if self.is_rl and (PI in letter(arg) or letter(arg) in self.policies):
                 weights = scripts(arg)[1]
                 if letter(weights) == THETA and not at:
@@ -124,7 +130,7 @@ class Name:
                 and not scripts(arg)[2].text.isdigit()
             ):
                 operands += (arg,)
-            elif at and letter(arg) in WEIGHTS and is_reference(arg):
+            elif at and letter(arg) in WEIGHTS - self.inferred and is_reference(arg):
                 parameter = arg
                 tags += () if letter(arg) == THETA else (show(arg),)
             else:
@@ -146,9 +152,18 @@ class Name:
         )
 
 
+def is_usual_draw(condition: Node) -> bool:
+    """`s_0 ∼ μ` and `A_{0:t} ∼ π` only say how the process runs."""
+    if (condition.kind, condition.text) != ("relation", "sim"):
+        return False
+    drawn, law = map(bare, condition.children)
+    is_start = kind(drawn) == "s" and scripts(drawn)[1].text in ("0", "1")
+    return is_start or (kind(drawn) == "a" and law.text == PI)
+
+
 def _split(argument: Node) -> list[Node]:
-    """`y_1 ≻ y_2` is two arguments, and so is `s a`, where a comma is missing."""
-    if argument.kind == "relation" and argument.text == "succ":
+    """`y_1 ≻ y_2` and `s → x` are two arguments, and so is `s a`, where a comma is missing."""
+    if argument.kind == "relation" and argument.text in ("succ", "to"):
         return [bare(child) for child in argument.children]
     parts = factors(argument)
     return parts if [kind(part) for part in parts] == ["s", "a"] else [argument]
@@ -201,6 +216,7 @@ def read_name(node: Node, usage: Usage) -> Name:
         functions=usage.functions,
         policies=frozenset(usage.policies - {"b"}),
         samples=frozenset(usage.samples),
+        inferred=frozenset(usage.inferred if letter(core) in USUAL_LAWS | {"f"} else ()),
         is_rl=usage.is_rl,
     )
     for item in _script_items(sub):
@@ -215,8 +231,10 @@ def _script_items(script: Node) -> list[Node]:
         parts = factors(item)
         if item.kind == "given":
             return [Node("word", show(script).replace(" ", ""))]
-        if item.kind == "span":
+        if item.kind == "span" or item.text == "to":
             found += map(bare, item.children)
+        elif [kind(parts[0]), *map(letter, parts[1:2])] == ["s", PI] and len(parts) == 3:
+            found += parts[0], product(parts[1:])  # P_{sπ(s)}
         elif len(parts) in (2, 3) and all(letter(part) in _PAIRED for part in parts):
             found += parts
         else:
@@ -238,6 +256,8 @@ def _with_subscript(name: Name, item: Node, usage: Usage) -> Name:
         return replace(name, parameter=item, tags=tags)
     if text == THETA and name.base != THETA:
         return replace(name, parameter=item)
+    if name.base == PI and item in usage.snapshots:  # π_old beside θ_old
+        return replace(name, parameter=Node("script", "", (Node("name", THETA), item, EMPTY)))
     if (
         name.base == PI
         and usage.is_rl
@@ -258,7 +278,7 @@ def _is_index(name: Name, item: Node, usage: Usage) -> bool:
     if item.kind == "word" or text in STARS:
         return False
     if item.kind == "product":
-        return item.children[0].kind == "number" or bool(head(item.children[0]) in ("min", "max"))
+        return item.children[0].kind == "number" or head(item.children[0]) in ("min", "max", PI)
     if name.base == THETA and text in ("s", "a", "b"):
         return True
     if text == "l" or (text in ("s", "a") and name.base in _KERNELS and usage.is_rl):
@@ -277,6 +297,7 @@ def _is_index(name: Name, item: Node, usage: Usage) -> bool:
         and name.base in usage.indexed - {PI}
         and bool(text)
     )
+    is_count |= text in usage.picked and name.base in usage.indexed and not usage.is_rl
     return text in INDEX_LETTERS or (text in usage.summed and text.islower()) or is_count
 
 
@@ -310,7 +331,7 @@ def _with_superscript(name: Name, sup: Node, usage: Usage) -> Name:
         return replace(name, tags=(*name.tags, "".join(initials)))
     first, *others = items(sup) or [sup]
     if usage.is_rl and usage.has_raised_time and name.base in "sar" and sup.kind != "number":
-        return replace(name, indices=(*name.indices, sup))
+        return replace(name, indices=(*name.indices, inside(sup)))
     is_policy = PI in letter(first) or (letter(first) in usage.policies and name.base in "VvQqAJd")
     if is_policy and (name.base in POLICY_OWNERS or (usage.is_rl and name.base != "e")):
         return replace(name, policy=first, tags=name.tags + tuple(map(_tag, others)))
@@ -333,7 +354,9 @@ def _with_superscript(name: Name, sup: Node, usage: Usage) -> Name:
     ):
         return replace(name, indices=(*name.indices, sup))
     if (name.base, show(sup)) in usage.titled:
-        if text in INDEX_LETTERS or text == "\\lambda" or sup.kind == "sum":
+        if text == "\\lambda":  # G^λ is not the G^n at n = λ
+            return replace(name, tags=(*name.tags, "^", text), indices=(*name.indices, sup))
+        if text in INDEX_LETTERS or sup.kind == "sum":
             return replace(name, tags=(*name.tags, "^"), indices=(*name.indices, sup))
         return replace(name, tags=(*name.tags, _tag(sup)))
     if (name.base, "^") in usage.titled and name.indices:
@@ -341,7 +364,7 @@ def _with_superscript(name: Name, sup: Node, usage: Usage) -> Name:
     return replace(name, power=sup)
 
 
-_KERNELS = frozenset({"P", "p", "R", "\\mathcal{P}", "\\mathcal{R}"})
+_KERNELS = frozenset({"P", "p", "R", "r", "\\mathcal{P}", "\\mathcal{R}"})
 
 
 def _is_title(sup: Node) -> bool:

@@ -9,12 +9,15 @@ from derive.read.meaning import arrays, functions, references
 from derive.read.meaning.arrays import Array, Value, each
 from derive.read.meaning.calculus import binders, derivatives, ellipsis
 from derive.read.meaning.chance import expectations, information
+from derive.read.meaning.decisions import matrices
 from derive.read.meaning.names import (
     COEFFICIENTS,
     Name,
     is_call,
+    is_lone_sign,
     is_reference,
     is_transpose,
+    kind,
     operator_call,
 )
 from derive.read.meaning.stream import Stream
@@ -25,6 +28,7 @@ from derive.read.meaning.trees import (
     factors,
     head,
     inside,
+    is_capital,
     items,
     letter,
     name_node,
@@ -195,7 +199,15 @@ def raised(reader: Reader, name: Name, value: Value) -> Value:
         if not isinstance(value, Array):
             reader.findings.note("array", name.key)
         return arrays.transpose(value)
-    return value if name.power is None else power(reader, value, name.power)
+    if name.power is None:
+        return value
+    label = inside(name.power)
+    is_marked = name.power.text == "()" and is_reference(label)
+    is_stray = is_capital(letter(label)) and letter(label) not in reader.usage.counts
+    is_marked |= reader.usage.is_rl and kind(label) in "sa" and bool(name.indices or name.args)
+    if is_marked or (is_stray and (name.args or name.policy)):
+        reader.doubt(f"the superscript of {name.base} may be a label, not a power", name.power)
+    return power(reader, value, name.power)
 
 
 def after_bracket(reader: Reader, value: Value, bracket: Node) -> Value:
@@ -247,6 +259,9 @@ def power(reader: Reader, base: Value, sup: Node) -> Value:
 def _scripted(reader: Reader, base: Node, sub: Node, sup: Node) -> Value:
     if (base.kind, base.text) == ("group", "‖‖"):
         value: Value = norm(reader, base.children[0], sub.text)
+    elif any(is_lone_sign(script) and script.text == "+" for script in (sub, sup)):
+        value = each(functions.UNARY["relu"], reader.read(base))
+        sup = EMPTY if sub == EMPTY else sup
     elif is_transpose(sup) and sup.text != "T":
         value = vector(reader, base)
     elif base.text == "[]" and sub != EMPTY and (sup != EMPTY or sub.kind == "relation"):
@@ -274,7 +289,7 @@ def vector(reader: Reader, node: Node) -> Value:
 
 
 def norm(reader: Reader, content: Node, order: str) -> Term:
-    if reader.usage.is_rl and order == "\\infty":
+    if reader.usage.is_rl and order == "\\infty" and matrices.policy_of(reader) is None:
         return _largest_gap(reader, content)
     value = vector(reader, content)
     if not isinstance(value, Array):

@@ -53,6 +53,8 @@ class Reader:
         self.aliases: dict[Node, Node] = {}
         # Reasons not to trust a counterexample, and symbols that the text leaves unexplained.
         self.doubts: list[Unclear] = []
+        # Weaker ones, which a second witness overrides.
+        self.reservations: list[Unclear] = []
         self.unexplained: dict[Symbol, Name] = {}
         self.notes: dict[str, None] = {}
         # What is being read: an index, a vector taken as one value, an expectation's body.

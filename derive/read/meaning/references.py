@@ -6,11 +6,11 @@ import zlib
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from derive.read.meaning import arrays, definitions, variables
+from derive.read.meaning import arrays, customs, definitions, variables
 from derive.read.meaning.arrays import Array, Value, scalar
 from derive.read.meaning.calculus import binders, derivatives
 from derive.read.meaning.chance import probability
-from derive.read.meaning.decisions import quantities
+from derive.read.meaning.decisions import matrices, quantities
 from derive.read.meaning.names import (
     COEFFICIENTS,
     PI,
@@ -33,8 +33,14 @@ if TYPE_CHECKING:
 
 FUNCTION_LETTERS = frozenset("fghFG") | {"\\phi", "\\psi", "\\Phi", "\\Psi", "\\sigma", "\\ell"}
 _CONSTANTS = {"e": EULER, PI: HALF_TURN, "\\infty": INFINITY, "\\%": as_term(1) / 100}
+_CONSTANTS |= dict.fromkeys(("bit", "bits", "nat", "nats"), as_term(1))
 _NUMBER_KINDS = ("real", "integer", "constant", "probability")
 _NOT_VALUES = frozenset({"\\cdot", "*", "\\forall", "\\emptyset", "\\top", "\\neg", "\\partial"})
+
+
+def is_entry(reader: Reader, name: Name) -> bool:
+    """Whether it is like P_{ss'}^a, which is complete without a bracket."""
+    return reader.usage.is_rl and [*map(kind, name.indices)].count("s") == 2
 
 
 def is_function(reader: Reader, name: Name, group: Node) -> bool:
@@ -42,9 +48,12 @@ def is_function(reader: Reader, name: Name, group: Node) -> bool:
     content, context, usage = bare(group.children[0]), reader.context, reader.usage
     if content.kind in ("list", "given", "relation", "join") or bare(name.node).kind == "word":
         return True
-    if name.key in reader.bound:
+    is_own = content.kind == "sum" and all(part.text != "()" for part in content.walk())
+    if name.key in reader.bound or (is_own and name.node in content.walk()):  # p(1 - p)
         return False
     is_simple = is_reference(content) and scripts(content)[2].kind != "number"
+    if is_entry(reader, name):
+        return is_simple and kind(content) == "a"
     shapes = [
         bool(clause.name.args or clause.name.operands)
         for clause in context.definitions.get(name.label, ())
@@ -88,13 +97,16 @@ def reference(reader: Reader, name: Name) -> Value:
         raise Unclear(f"{name.base} is not a number", name.node)
     if reader.everywhere and not name.args and (name.base in VALUE_FUNCTIONS or name.operands):
         name = replace(name, args=reader.everywhere, bold=False)
+    if (array := matrices.over_states(reader, name)) is not None:
+        return array
     filled, clauses = definitions.clauses_for(reader, name)
     if clauses:
         try:
             return definitions.defined(reader, filled, clauses)
         except Unclear as unclear:
             # What holds for any value of the name holds for the value that we cannot read.
-            reader.doubt(f"in the definition of {name.label}, {unclear.message}", name.node)
+            message = f"in the definition of {name.label}, {unclear.message}"
+            reader.reservations.append(Unclear(message, name.node))
     if name.primes and _is_derivative(reader, name):
         return derivatives.of_function(reader, name)
     if (found := _constant(reader, name)) is not None:
@@ -102,6 +114,7 @@ def reference(reader: Reader, name: Name) -> Value:
     if (found := quantities.Quantities(reader).read(name)) is not None:
         return found
     found = probability.standard(reader, name)
+    found = customs.read(reader, name) if found is None else found
     return unknown(reader, name) if found is None else found
 
 
@@ -159,6 +172,8 @@ def _kronecker(reader: Reader, name: Name) -> Term | None:
 def unknown(reader: Reader, name: Name) -> Value:
     """A symbol that nothing defines."""
     findings, usage = reader.findings, reader.usage
+    for sort in findings.all("size " + name.key):
+        return arrays.total(sort, lambda _: as_term(1))
     is_count = usage.is_rl and name.key in set("mnMNK") - usage.counts and "a" in usage.summed
     is_count = is_count and name.is_plain and not reader.is_counting
     if (

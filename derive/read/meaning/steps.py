@@ -6,12 +6,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from derive.read.meaning import arrays, conditions
-from derive.read.meaning.calculus import antiderivatives, optima
+from derive.read.meaning.calculus import antiderivatives, derivatives, optima
 from derive.read.meaning.context import Context
 from derive.read.meaning.findings import Findings
 from derive.read.meaning.reader import Reader
 from derive.read.meaning.trees import NotAClaim, Unclear, letter
 from derive.read.meaning.usage import Usage
+from derive.read.parse import show
 from derive.read.syntax import Node
 from derive.terms import Definition, Step, Term, Variable, unfold
 from derive.terms.build import At
@@ -22,6 +23,7 @@ MAX_PASSES = 9
 # Notation has no end of forms, and one that trips us must not cost the other steps.
 SLIPS = ArithmeticError, AttributeError, LookupError, TypeError, ValueError
 UNFORESEEN = "this notation is combined in a way that is not supported"
+_FUNCTIONS = frozenset("fghFGLJRAQr") | {"\\phi", "\\psi", "\\ell", "\\hat{A}", "\\mathcal{L}"}
 ASSUMED = "earlier assumptions"
 
 
@@ -90,12 +92,27 @@ def _step(reader: Reader, claim: Claim) -> Step:
     if claim.relation == "!=" and any(isinstance(side, arrays.Array) for side in sides):
         raise Unclear("≠ between vectors or matrices is not checked")
     left, right = arrays.components(*sides)
+    if derivatives.is_idle(reader):
+        variable = show(reader.findings.all("still")[0])
+        raise Unclear(f"nothing says what depends on {variable}")
+    _refuse_hidden_arguments(reader, left, right)
     for weights, copy in reader.held.items():
         left, right = (At(side, copy(), weights()) for side in (left, right))
     if (count := _loose_count(reader, left, right)) is not None:
         reader.doubt(f"{count} may count the terms of a sum that has no limits")
     facts = [*_assumed(reader, left, right), *_proper_ranges(left, right)]
     return Step(left, claim.relation, right, tuple(dict.fromkeys(facts)), claim.exact)
+
+
+def _refuse_hidden_arguments(reader: Reader, *sides: Term) -> None:
+    """`max_x f` would hold for a constant f whatever the step says, but f hides its argument."""
+    for part in (part for side in sides for part in side.walk() if part.op in BINDERS):
+        variable, _, body = part.args[:3]
+        for symbol in body.free if variable.data not in body.free else ():
+            name = reader.unexplained.get(symbol)
+            if name is not None and not name.args and name.base in _FUNCTIONS:
+                message = f"{name.label} may be a function of {variable.data.name}"
+                raise Unclear(message, name.node, f"{name.label} constant")
 
 
 def _loose_count(reader: Reader, *sides: Term) -> str | None:
@@ -109,6 +126,8 @@ def _loose_count(reader: Reader, *sides: Term) -> str | None:
     if not reader.findings.all("unsized"):
         is_unsized = "dim" in limits or any(domain.op == "set" for domain in domains)
         powers = {s.name for part in parts if part.op == "pow" for s in part.args[1].free}
+        if any(part.op == "det" for part in parts):  # det(cA) has a power of the dimension
+            counts, powers = counts | (powers & {*"ndDkmp"}), set()
         counts = counts - limits - indices - powers if is_unsized else set()
     return min(counts, default=None)
 
@@ -123,7 +142,8 @@ def _assumed(reader: Reader, left: Term, right: Term) -> Iterator[Term]:
             for part in node.walk()
             if part.kind == "name" and "\\mathbb" not in part.text
         }
-        if len(own - letters - {"\\sum", "\\top", "T", "E", "P"}) > (1 if "\\sum" in own else 0):
+        summed = reader.usage.summed if "\\sum" in own else set()
+        if own - letters - summed - {"\\sum", "\\top", "T", "E", "P"}:
             continue
         if reader.choose(ASSUMED, "not used", "used", local=True, informed="used") == "not used":
             return
@@ -147,7 +167,8 @@ def _proper_ranges(*sides: Term) -> Iterator[Term]:
             domain = term.args[1]
             is_free = domain.op == "range" and is_finite(domain) and bound.isdisjoint(domain.free)
             variables = [symbol for symbol in domain.free if isinstance(symbol, Variable)]
-            if is_free and len(variables) > 1 and not domain.randoms:
+            is_shifted = is_free and bool(variables and depth) and domain.args[1].op != "sym"
+            if is_free and (len(variables) > 1 or is_shifted) and not domain.randoms:
                 yield domain.args[0] <= domain.args[1] + 1
             bound |= {term.args[0].data}
         if isinstance(term.data, Definition) and term.data.is_recursive:

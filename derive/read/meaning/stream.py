@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from derive.read.meaning.trees import EMPTY, bare, scripts
+from derive.read.meaning.trees import EMPTY, bare, head, product, scripts
 from derive.read.syntax import Node
 
 # Operators that people also type as plain letters. The second kind needs a bracket.
 _FUNCTIONS = ("log", "exp")
-_SPELLED = ("KL", "Var", "Cov", "Pr", "tr")
+_SPELLED = ("KL", "Var", "Cov", "Pr", "tr", "clip", "softmax", "sigmoid")
 
 
 class Stream:
     def __init__(self, nodes: list[Node]) -> None:
-        self.nodes = _join_words([bare(node) if _is_atom(node) else node for node in nodes])
+        own = [bare(node) if _is_atom(node) else node for node in nodes]
+        self.nodes = _join_words(_stack_derivative(own))
 
     def __bool__(self) -> bool:
         return bool(self.nodes)
@@ -55,3 +56,16 @@ def _join_words(nodes: list[Node]) -> list[Node]:
                 joined[-len(word) :] = [Node("word", word, (), letters[0].start, letters[-1].end)]
         joined.append(node)
     return joined
+
+
+def _stack_derivative(nodes: list[Node]) -> list[Node]:
+    """`∂f/∂x` as the fraction that it stands for."""
+    for slash, node in enumerate(nodes[:-2]):
+        mark = nodes[slash + 1]
+        if node.text == "/" and mark.text in ("d", "\\partial"):
+            starts = [at for at in range(slash) if head(nodes[at]) == mark.text]
+            if starts:
+                parts = product(nodes[starts[-1] : slash]), product(nodes[slash + 1 : slash + 3])
+                whole = Node("fraction", "", parts, parts[0].start, parts[1].end)
+                return [*nodes[: starts[-1]], whole, *_stack_derivative(nodes[slash + 3 :])]
+    return nodes

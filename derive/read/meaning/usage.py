@@ -8,7 +8,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
-from derive.read.meaning.names import INDEX_LETTERS, MAIN, PI, WEIGHTS, is_transpose
+from derive.read.meaning.names import (
+    INDEX_LETTERS,
+    MAIN,
+    PI,
+    THETA,
+    USUAL_LAWS,
+    WEIGHTS,
+    is_transpose,
+    kind,
+)
 from derive.read.meaning.trees import (
     EMPTY,
     bare,
@@ -31,6 +40,9 @@ from derive.read.syntax import Chain, Node
 BIG = frozenset({"\\sum", "\\prod"})
 _SIGNS_OF_RL = frozenset("sarRGQ") | {PI, "\\gamma", "\\tau", "\\delta", "\\alpha"}
 _SAMPLES = frozenset({"X", "Y", "D", "\\mathcal{D}", "\\mathcal{X}"})
+# In a long document, one stray V(S) or f(τ) does not show a decision process.
+_CHAINS_FOR_A_SIGN = 40
+_POLICIES = frozenset({"\\mu", "\\beta", "\\nu", "b"})
 SCALAR_BASES = frozenset({"e", "\\gamma", "\\lambda", "\\beta", "\\alpha", "p", "q", "r"})
 
 
@@ -42,6 +54,8 @@ class Usage:
     summed: set[str] = field(default_factory=set)
     counts: set[str] = field(default_factory=set)
     indexed: set[str] = field(default_factory=set)
+    # Letters that pick a member of more than one family, as the o of u_o and y_o does.
+    picked: set[str] = field(default_factory=set)
     # Letters in a lower limit, or with a number added in a subscript.
     limits: set[str] = field(default_factory=set)
     # Each letter's first bracket of simple arguments, and the letters that stand without one.
@@ -52,6 +66,9 @@ class Usage:
     titled: set[tuple[str, str]] = field(default_factory=set)
     # Brackets, such as the `(D | θ)` of a likelihood, whose probability the text factorises.
     samples: set[Node] = field(default_factory=set)
+    # What the bracket of each probability holds. Weights with a probability are not fixed.
+    chances: set[Node] = field(default_factory=set)
+    inferred: set[str] = field(default_factory=set)
     # Letters after `∼`, and indexed names before it, such as `y_w`.
     laws: set[str] = field(default_factory=set)
     drawn: set[str] = field(default_factory=set)
@@ -59,9 +76,12 @@ class Usage:
     policies: set[str] = field(default_factory=set)
     has_raised_time: bool = False
     policy_weights: set[str] = field(default_factory=set)
+    # The `old` of a policy's weights θ_old.
+    snapshots: set[Node] = field(default_factory=set)
     # Each reward's time index in order, and the limits of each sum over time.
     reward_times: list[str] = field(default_factory=list)
     horizons: list[tuple[Node, Node]] = field(default_factory=list)
+    _signs_of_rl: int = 0
     _ranges: list[tuple[str, Node, Node]] = field(default_factory=list)
     _times: set[str] = field(default_factory=lambda: {"t", "h"})
     _subscripts: set[tuple[str, str]] = field(default_factory=set)
@@ -69,7 +89,7 @@ class Usage:
     @classmethod
     def of(cls, chains: Iterable[Chain], whole: Usage | None = None) -> Usage:
         """The usage in a section. Conventions come from the `whole` document."""
-        usage = cls()
+        usage, chains = cls(), list(chains)
         for chain in chains:
             usage._note_title(chain)
             usage._note_sample(chain)
@@ -78,16 +98,21 @@ class Usage:
         usage.indexed |= {
             base for base, index in usage._subscripts if index in usage.summed | usage.counts
         }
+        shared = Counter(index for base, index in usage._subscripts if base in usage.indexed)
+        usage.picked = {index for index, bases in shared.items() if bases > 1 and len(index) == 1}
         usage.horizons = [
             (first, last) for index, first, last in usage._ranges if index in usage._times
         ]
         # V(S_n) alone may be a variance.
-        usage.is_rl &= not _SIGNS_OF_RL.isdisjoint(usage.letters)
+        is_shown = usage._signs_of_rl > len(chains) // _CHAINS_FOR_A_SIGN
+        usage.is_rl = is_shown and not _SIGNS_OF_RL.isdisjoint(usage.letters)
         if whole is not None:
             usage.is_rl, usage.letters = whole.is_rl, whole.letters
             usage.titled |= whole.titled
-            usage.samples = set() if whole.is_rl else usage.samples | whole.samples
+            usage.inferred = set() if whole.is_rl else usage.inferred
+            usage.samples = {s for s in whole.samples if not whole.is_rl and usage._is_apart(s)}
             usage.policies |= whole.policies
+            usage.snapshots |= whole.snapshots
             usage.indexed |= whole.indexed
             usage.reward_times += whole.reward_times[:20]
             usage.horizons += whole.horizons[:20]
@@ -137,10 +162,18 @@ class Usage:
             is_logged = bool(logs) and head(logs[-1]) in ("log", "ln")
             is_joined = "\\prod" in heads or ("\\sum" if is_logged else "dots") in heads
             is_joined &= any(letter(scripts(part)[1]) in INDEX_LETTERS for part in right.walk())
-            is_whole = has_dots(outcomes) or not _SAMPLES.isdisjoint(map(letter, items(outcomes)))
+            is_whole = has_dots(outcomes) or not _SAMPLES.isdisjoint(
+                map(letter, _outcomes(outcomes))
+            )
             is_model = bool(given) or outcomes.text == ";" or scripts(law)[1] != EMPTY
             if is_joined and is_whole and is_model:
                 self.samples.add(bare(bracket.children[0]))
+
+    def _is_apart(self, sample: Node) -> bool:
+        """Whether no other probability is about the same data, as those in Bayes' rule are."""
+        data = _outcomes(sample)[0]
+        others = (other for other in self.chances if other != sample)
+        return not any(has_dots(o) if has_dots(sample) else data in o.walk() for o in others)
 
     def _note(self, node: Node, is_alone: bool = False) -> None:
         if node.kind == "name":
@@ -199,15 +232,21 @@ class Usage:
         args = [*items(before), *after]
         if len(args) > 1 or (args and head(args[0]) and scripts(args[0])[2].kind != "number"):
             self.calls.setdefault(letter(function), group)
+        if letter(function) in USUAL_LAWS | {"f"} and (after or letter(function) != "f"):
+            self.chances.add(bare(group.children[0]))
+            self.inferred |= WEIGHTS.intersection(map(letter, _outcomes(group.children[0])))
         letters = {letter(arg).lower() for arg in args}
         if letter(function) == PI:
             self.policy_weights |= {letter(scripts(function)[1]), *map(letter, args[1:])} & {
                 *WEIGHTS,
                 "w",
             }
+        if [*map(kind, args)] == ["a", "s"] and after and letter(function) in _POLICIES:
+            self.policies.add(letter(function))
         is_value = letter(function) in "VvQq" and "s" in letters
         is_policy = letter(function) == PI and (bool(letters & {"s", "a"}) or bool(after))
-        self.is_rl |= is_value or is_policy or {"s", "a"} <= letters or "\\tau" in letters
+        is_policy &= WEIGHTS.isdisjoint(map(letter, items(before)[:1]))
+        self._signs_of_rl += is_value or is_policy or {"s", "a"} <= letters or "\\tau" in letters
 
     def _note_script(self, base: Node, sub: Node, sup: Node) -> None:
         is_offset = sub.kind == "sum" and is_constant(sub.children[-1])
@@ -219,14 +258,21 @@ class Usage:
             self._subscripts.add((letter(base), letter(sub)))
         if letter(base) == "s" and "k" in (letter(sub), letter(inside(sup))):
             self._times.add("k")
-        self.has_raised_time |= letter(base) == "s" and sub == EMPTY and letter(sup) == "t"
+        is_raised = letter(sup) == "t" or (sup.text == "()" and letter(inside(sup)) in ("t", "k"))
+        self.has_raised_time |= letter(base) == "s" and sub == EMPTY and is_raised
+        if (
+            letter(base) == PI
+            and letter(sub) == THETA
+            and scripts(sub)[1].kind in ("word", "product")
+        ):
+            self.snapshots.add(scripts(sub)[1])
         if letter(base) in ("V", "Q", "A", "v", "q"):
-            self.policies |= {letter(sub), letter(sup)} & {"\\mu", "\\beta", "\\nu", "b"}
+            self.policies |= {letter(sub), letter(sup)} & _POLICIES
         if is_offset:
             self.limits |= {part.text for part in sub.walk() if part.kind == "name"}
         if letter(base) in ("r", "R") and mentions(sub, "t"):
             self.reward_times.append(show(sub).replace(" ", ""))
-            self.is_rl |= "\\gamma" in self.letters
+            self._signs_of_rl += "\\gamma" in self.letters
         if is_transpose(sup) and sup.text != "T" and letter(base):
             self.arrays.add(letter(base))
 
@@ -245,3 +291,9 @@ class Usage:
 
 def _is_chain_rule(node: Node) -> bool:
     return any(part.kind == "given" and has_dots(part) for part in node.walk())
+
+
+def _outcomes(content: Node) -> list[Node]:
+    """The arguments of a probability, up to a bar or a semicolon."""
+    before = split_given(content)[0]
+    return items(before.children[0] if before.text == ";" else before)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from derive.read.meaning import references
 from derive.read.meaning.arrays import Array, Value, shaped
 from derive.read.meaning.context import Bound
+from derive.read.meaning.decisions import matrices
 from derive.read.meaning.findings import GUESSED, KNOWN, SUMMED, Holder, Sort
 from derive.read.meaning.names import INDEX_LETTERS, THETA, Name, is_reference, kind
 from derive.read.meaning.trees import Unclear, bare, is_capital, name_node
@@ -128,6 +129,10 @@ def variable(reader: Reader, name: Name) -> Term:
         is_understood |= reader.usage.is_rl and symbol.domain.op == "set"
         if is_plain_number and key in ("i", "j") and not reader.context.is_a(key, "real"):
             reader.doubt(f"{key} may be the imaginary unit, which is not supported", name.node)
+        if key == "d" and not reader.context.knows(key) and _is_prefix(name.node, reader.claimed):
+            reader.doubt("d may be a differential", name.node)
+        if key in ("E", "P") and (key in reader.usage.calls or reader.context.has("random")):
+            reader.doubt(f"{key} may be an operator", name.node)
         if not reader.context.knows(name.label) and not is_understood:
             reader.unexplained[symbol] = name
         return symbol
@@ -136,12 +141,18 @@ def variable(reader: Reader, name: Name) -> Term:
     return symbol()
 
 
+def _is_prefix(node: Node, claimed: list[Node]) -> bool:
+    return any(part.kind == "product" and node in part.children[:-1] for part in claimed)
+
+
 def _mentions(sort: Sort, name: Name) -> bool:
     return isinstance(sort, tuple) and any(name.node in end.walk() for end in sort)
 
 
 def dimension(reader: Reader) -> Term:
     """Vectors and matrices share one dimension, which a sum over their entries may name."""
+    if matrices.policy_of(reader) is not None:
+        return reader.process.states
     stated = Node("number", "1"), reader.context.dimension
     reader.findings.offer(("dimension", 0), stated, GUESSED)
     return domain_of(reader, reader.findings.sort(("dimension", 0)) or stated)

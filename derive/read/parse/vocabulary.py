@@ -218,7 +218,7 @@ TEXTS = frozenset(
 
 FRACTIONS = _commands("frac dfrac tfrac cfrac nicefrac sfrac binom dbinom tbinom")
 
-UNSUPPORTED = _commands("bmod mod pmod oplus ominus otimes sqcup uplus dashv vdash models atop")
+UNSUPPORTED = _commands("bmod mod pmod oplus ominus otimes sqcup uplus dashv vdash models")
 
 MATRICES = {
     "matrix": "",

@@ -129,6 +129,17 @@ NOTES = {
         $$\mathbf{U}^H = \mathbf{U}$$ @open
         $$\mathbf{U}^H \mathbf{U} = \mathbf{U}^2$$ @open
     """,
+    "the positive part": r"""
+        $$[u]_+ - [-u]_+ = u$$ @holds
+        $$(u - 1)^+ = u - 1$$ @wrong
+    """,
+    "a derivative with a slash": r"""
+        $$\partial (u^2 v) / \partial u = 2uv$$ @holds
+        $$d(u^3)/du = 3u$$ @wrong
+    """,
+    "differentials are not products": r"""
+        $$d(x^2 y) = 2xy \, dx + x^2 \, dy$$ @open
+    """,
 }
 
 

@@ -108,6 +108,56 @@ NOTES = {
         $$E_{y_1, y_2 \sim \pi_\theta(\cdot|x)}[r(x, y_2) \nabla \log \pi_\theta(y_1|x)] = 0$$ @holds
         $$E_{y_1, y_2 \sim \pi_\theta(\cdot|x)}[r(x, y_1) \nabla \log \pi_\theta(y_1|x)] = 0$$ @wrong
     """,
+    "an objective that is stated under its maximum": r"""
+        $$\max_\theta J(\pi_\theta) = \mathbb{E}_{\tau \sim \pi_\theta}\left[\sum_{t=0}^\infty \gamma^t r_t\right]$$ @holds
+        $$J(\pi_\theta) - J(\pi_{\theta_\text{prev}}) = \frac{1}{1-\gamma} \mathbb{E}_{s \sim d^{\pi_\theta} \atop a \sim \pi_\theta}[A^{\pi_\text{prev}}(s, a)]$$ @holds
+    """,
+    "the Bellman equation in matrix form": r"""
+        A policy $\pi(a \mid s)$ has
+        $$v^\pi = r^\pi + \gamma P^\pi v^\pi$$ @holds
+        $$v^\pi = (I - \gamma P^\pi)^{-1} r^\pi$$ @holds
+        $$v^\pi = \gamma r^\pi + P^\pi v^\pi$$ @wrong
+    """,
+    "numbered actions": r"""
+        $$\sum_{a=1}^K \pi(a \mid s) q_\pi(s, a) = v_\pi(s)$$ @holds
+        $$\sum_{a=1}^K \left(\pi(a \mid s) - \frac1K\right) = 0$$ @holds
+        $$\frac1K \sum_{a=1}^K q_\pi(s, a) = v_\pi(s)$$ @wrong
+    """,
+    "a definition hides a token that is drawn": r"""
+        $$u_t = \log \frac{\pi_\theta(y_t \mid x, y_{<t})}{\pi_0(y_t \mid x, y_{<t})}$$ @given
+        $$\mathbb{E}_{y_t \sim \pi_\theta(\cdot \mid x, y_{<t})}[e^{-u_t}] = 1$$ @holds
+    """,
+    "conditions that only say how the process runs": r"""
+        $$v_\pi(s) = \mathbb{E}\left[\sum_{k=0}^\infty \gamma^k R_{t+k+1} \mid S_t = s, A_{t:\infty} \sim \pi\right]$$ @holds
+    """,
+    "the n-step return and the λ-return share a letter": r"""
+        $$G_t^n = \sum_{k=1}^n \gamma^{k-1} r_{t+k} + \gamma^n V(s_{t+n})$$ @given
+        $$G_t^\lambda = (1 - \lambda) \sum_{n=1}^\infty \lambda^{n-1} G_t^n$$ @given
+        $$G_t^\lambda = r_{t+1} + \gamma (1 - \lambda) V(s_{t+1}) + \gamma \lambda G_{t+1}^\lambda$$ @holds
+    """,
+    "the dynamics carry the state and the action below": r"""
+        $$Q^\pi(s, a) = R(s) + \gamma \sum_{s'} P_{sa}(s') V^\pi(s')$$ @holds
+        $$V^\pi(s) = R(s) + \gamma \sum_{s'} P_{s\pi(s)}(s') V^\pi(s')$$ @holds
+    """,
+    "a range for the rewards": r"""
+        Let $r : S \times A \to [0, 1]$. @given
+        $$0 \le Q^\pi(s, a) \le \frac{1}{1 - \gamma}$$ @holds
+    """,
+    "what may be a soft value or a label is not refuted": r"""
+        $$V^\pi(s) = \sum_a \pi(a|s) (Q^\pi(s, a) - \alpha \log \pi(a|s))$$ @open
+        $$\sum_a \pi(a|s) A_\pi^C(s, a) = 0$$ @open
+    """,
+    "every arrangement of a transition's letters": r"""
+        $$Q^\pi(s,a) = \sum_{s'} P^a_{ss'} [R^a_{ss'} + \gamma V^\pi(s')]$$ @holds
+        $$Q^\pi(s,a) = r_{sa} + \gamma \sum_{s'} p_{s,s'}(a) V^\pi(s')$$ @holds
+        $$Q^\pi(s,a) = r(s,a) + \gamma \int V^\pi(s') P(ds' \mid s,a)$$ @holds
+        $$Q^\pi(s,a) = \sum_{s'} P^a_{s's} [R^a_{ss'} + \gamma V^\pi(s')]$$ @wrong
+        $$Q^\pi(s,a) = r(s,a) + \gamma V^\pi(s')$$ @given
+    """,
+    "a stationary distribution, and a divergence that hides a mean": r"""
+        $$d^\pi(s') = \sum_{s,a} d^\pi(s) \pi(a|s) P(s'|s,a)$$ @open
+        $$E_{s \sim \nu, a \sim \pi}[\log \pi(a|s) - \log \pi_0(a|s)] = KL(\pi \| \pi_0)$$ @open
+    """,
 }
 
 

@@ -108,6 +108,72 @@ NOTES = {
     "the other side may be the formula of a distribution": r"""
         $$\prod_{j=1}^m p(y_j \mid w) = \prod_{j=1}^m w e^{-w y_j}$$ @open
     """,
+    "a subscript makes a new random variable": r"""
+        For random variables $X$ and $W$ and a constant $c$, put $X_c = X + c W$. @given
+        $$E[X_c] = E[X] + c E[W]$$ @holds
+        $$E[X_c] = E[X]$$ @wrong
+    """,
+    "one member of a family needs no independence": r"""
+        Let $T_n$ be a random variable.
+        $$E[(T_n - 1)^2] = E[T_n^2] - 1$$ @wrong
+    """,
+    "a variance is named by a letter with a range": r"""
+        Let $Y_1, \dots, Y_m$ be i.i.d. with $\mathrm{Var}(Y_j) = \sigma^2$, where $\sigma > 0$. @given
+        $$\mathrm{Var}(Y_1 + \dots + Y_m) = m \sigma^2$$ @holds
+    """,
+    "Bayes' rule for weights": r"""
+        $$p(\theta \mid y) = \frac{p(y \mid \theta) p(\theta)}{p(y)}$$ @holds
+        $$p(y) = \int p(y \mid \theta) p(\theta) \, d\theta$$ @holds
+        $$p(\theta \mid y) = \frac{p(y \mid \theta) p(y)}{p(\theta)}$$ @wrong
+        $$p(z \mid y) = \int p(z \mid \theta) p(\theta \mid y) \, d\theta$$ @open
+        $$p(\theta \mid y) = \frac{p(y \mid \theta) \pi(\theta)}{p(y)}$$ @open
+    """,
+    "an expectation without brackets, and a law in words": r"""
+        Let $U$ be a random variable, equal to $2$ with probability one half.
+        $$E \exp(2U) = E (e^U)^2$$ @holds
+        $$E U^2 = 2 E U$$ @open
+    """,
+    "two variables share one stated law": r"""
+        Let $u, v \sim \mathcal{N}(0, 1)$ be independent. @given
+        $$\mathrm{Var}(u + 2v) = 5$$ @holds
+    """,
+    "a probability is a factor of its own bracket": r"""
+        The distribution $p(x)$ of a coin has bias $p$.
+        $$\frac1p + \frac{1}{1-p} = \frac{1}{p(1-p)}$$ @holds
+    """,
+    "angle brackets, bits, and a density at a random value": r"""
+        $$\langle (X - 1)^2 \rangle = \langle X^2 \rangle - 2 \langle X \rangle + 1$$ @holds
+        $$-\log \frac18 = 3 \text{ bits}$$ @holds
+        $$E_q[\log q(Z) - \log p(Z)] = \sum_z q(z) \log \frac{q(z)}{p(z)}$$ @holds
+    """,
+    "one letter for several variables": r"""
+        $$p(z_2 \mid z_1, z_0) = \frac{p(z_1 \mid z_2, z_0) p(z_2 \mid z_0)}{p(z_1 \mid z_0)}$$ @holds
+        $$p(z_2 \mid z_1, z_0) = p(z_2 \mid z_1)$$ @open
+    """,
+    "letters that have their customary meaning": r"""
+        $$\mathrm{Var}(Y) = E[Y^2] - \mu_Y^2$$ @holds
+        $$\mathrm{Var}(Y) = E[Y^2] + \mu_Y^2$$ @wrong
+        $$\sum_{j=1}^m (z_j - \bar z)^2 = \sum_{j=1}^m z_j^2 - m \bar z^2$$ @holds
+        $$p^2 + 2pq + q^2 = 1$$ @holds
+    """,
+    "a letter with a stated range has no customary meaning": r"""
+        Let $Z$ be standard normal and $\sigma > 0$.
+        $$E[(\sigma Z)^4] = 3 \sigma^2$$ @wrong
+    """,
+    "events as conditions and in indicators": r"""
+        $$E[Y] = E[Y \mid B] P(B) + E[Y \mid B^c] P(B^c)$$ @holds
+        $$E[1_B] = P(B)$$ @holds
+        $$E[Y] = \sum_{j=0}^\infty j P(Y = j)$$ @open
+    """,
+    "a gradient shows what depends on the weights": r"""
+        $$\sum_z g(z) \nabla_\phi q(z) = \sum_z g(z) q(z) \nabla_\phi \log q(z)$$ @holds
+        $$\sum_z g(z) \nabla_\phi q(z) = \sum_z g(z) \nabla_\phi \log q(z)$$ @wrong
+    """,
+    "a function without its argument is not taken for a constant": r"""
+        $$E_{z \sim p}[f g] = E_{z \sim p}[f] E_{z \sim p}[g]$$ @open
+        $$\max_j (f + g) = \max_j f + \max_j g$$ @open
+        $$\nabla_w \log p(y, z) = \nabla_w \log p(y) - \nabla_w \log p(z \mid y)$$ @open
+    """,
 }
 
 

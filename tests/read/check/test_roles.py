@@ -98,6 +98,49 @@ NOTES = {
         $$w_k = \begin{cases} k & k < c \\ c & k \ge c \end{cases}$$ @given
         $$w_k = \begin{cases} k & k < c \\ 0 & k \ge c \end{cases}$$ @open
     """,
+    "an error function and a loss are no expectation and no divergence": r"""
+        $$E_1(v) = \frac12 \sum_{j=1}^m (v z_j)^2$$ @given
+        $$\frac{\partial E_1(v)}{\partial v} = v \sum_{j=1}^m z_j^2$$ @holds
+        $$\ell_{KL}(m, v) = m^2 + v - \ln v$$ @given
+        $$\frac{\partial}{\partial m} \ell_{KL}(m, v) = 2m$$ @holds
+    """,
+    "a derivative is set to zero at the end of its chain": r"""
+        $$\frac{d}{dc} E[(X - c)^2] = 2c - 2E[X] @holds
+        = 0$$ @open
+    """,
+    "ranges in words": r"""
+        Let the rate $u$ and the share $v$ lie in $(0, 1]$.
+        $$\frac{2uv}{u + v} \le \frac{u + v}{2}$$ @holds
+        The weight $w$ is between 0 and 1.
+        $$w^2 \le w$$ @holds
+        $$w^2 \le w / 2$$ @wrong
+    """,
+    "an assignment through a function": r"""
+        $$F(z) = z^2 + 1$$ @given
+        $$z = F(z)$$ @given
+    """,
+    "a step may rest on what an earlier section said": r"""
+        Let $X$ and $Y$ be independent random variables.
+        ## Products
+        $$E[XY] = E[X] E[Y]$$ @holds
+        ## In general
+        Let $X$ and $Y$ be any random variables.
+        $$E[XY] = E[X] E[Y]$$ @wrong
+    """,
+    "the next case is no condition of the last": r"""
+        For $c > 0$:
+        $$|c| = c$$ @holds
+        and for $c < 0$:
+        $$|c| = -c$$ @holds
+    """,
+    "words in brackets inside a list of symbols": r"""
+        For positive integers $j$ (a length) and $w$ (a width),
+        $$\lceil j / w \rceil = \lfloor (j + w - 1) / w \rfloor$$ @holds
+    """,
+    "a remark between two signs": r"""
+        $$(u + 1)^2 = \{\text{multiply out}\} @given
+        = u^2 + u + 1$$ @wrong
+    """,
 }
 
 

@@ -139,7 +139,8 @@ def fold(reader: Reader, op: str, ranges: list[Over], body: list[Node]) -> Value
     if not is_reference(over.node) or has_dots(over.node):
         raise Unclear("what this operator ranges over is not understood", over.node)
     name = reader.name(over.node)
-    if name.base in WEIGHTS | {PI} or (op != "sum" and name.label in reader.usage.calls):
+    is_weights = name.base in WEIGHTS and (op != "sum" or reader.findings.has("derivative"))
+    if is_weights or name.base == PI or (op != "sum" and name.label in reader.usage.calls):
         raise Unclear("an optimum over parameters or functions cannot be computed", over.node)
     if name.base == TAU and op == "sum" and over.ends is None and reader.findings.has("timed"):
         return reader.process.over_paths(fold(reader, op, inner, body))
@@ -175,6 +176,8 @@ def bind(
 ) -> tuple[Term, Term, dict[str, Any]]:
     """The variable, what it ranges over, and the bindings under which the body is read."""
     ends = over.ends or _listed_ends(over.within)
+    if ends is not None and reader.process.is_numbered(name, ends):
+        ends, over = None, Over(over.node)
     if ends is not None:
         ends = reader.process.until(name, ends, op)
         reader.findings.note("integer", name.key)

@@ -200,13 +200,23 @@ def _gradient(reader: Reader, body: Term, target: Term, node: Node) -> Term:
         for s, name in reader.unexplained.items()
         if s in body.free and s.domain.op == "interval"
     ]
+    reader.findings.note("moving" if target.data in body.free else "still", node)
     if target.data not in body.free:
+        tables = (s for s in body.free if isinstance(s, Function) and s.outcomes)
+        for table in tables if is_idle(reader) else ():
+            reader.findings.guess("depends " + table.name, node)
         # Nobody differentiates a constant letter, so it must hide the variable.
         for name in unknown:
             if name.label != target.data.name and _may_vary(name, body):
                 reader.findings.guess("depends " + name.label, node)
                 reader.findings.guess("guessed", (name.label, show(node)))
     return Gradient(body, target)
+
+
+def is_idle(reader: Reader) -> bool:
+    """Whether every derivative is of a constant, in a step that does not say that it is zero."""
+    is_zero = any(side.text == "0" for side in (reader.claimed[0], reader.concluded[0]))
+    return bool(reader.findings.all("still")) and not reader.findings.all("moving") and not is_zero
 
 
 def _may_vary(name: Name, body: Term) -> bool:

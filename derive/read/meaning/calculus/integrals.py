@@ -21,6 +21,8 @@ from derive.read.meaning.trees import (
     name_node,
     product,
     scripts,
+    split_given,
+    swap,
 )
 from derive.read.syntax import Node
 from derive.terms import Function, Term
@@ -42,7 +44,7 @@ def read_integral(reader: Reader, sub: Node, sup: Node, nodes: list[Node]) -> Va
     ):
         nodes = [name_node("\\int"), *nodes]
         sub = EMPTY if head(sub) == "\\mathbb{R}" or len(items(sub)) > 1 else sub
-    variable, body = _differential(nodes)
+    variable, body = _differential(_with_density(nodes))
     if variable is None:
         if sub == EMPTY and any(mentions(node, TAU) for node in nodes):
             sub = name_node(TAU)
@@ -77,6 +79,15 @@ def read_integral(reader: Reader, sub: Node, sup: Node, nodes: list[Node]) -> Va
         return Term("integral", (term, interval(low, reader.number(sup)), integrand))
 
     return each(integral, value)
+
+
+def _with_density(nodes: list[Node]) -> list[Node]:
+    """The measure `P(dx | y)` as `P(x | y) dx`."""
+    for node in nodes:
+        outcome = split_given(node.children[0])[0] if node.text == "()" else EMPTY
+        if len(parts := factors(outcome)) == 2 and parts[0] == name_node("d"):
+            return [*(swap(other, {outcome: parts[1]}) for other in nodes), *parts]
+    return nodes
 
 
 def _as_sum(reader: Reader, ranges: list[binders.Over], body: list[Node]) -> Value:

@@ -90,6 +90,12 @@ def _names_law(reader: Reader, item: Node) -> bool:
     )
 
 
+def _calls(reader: Reader) -> list[tuple[Node, Node]]:
+    """Each factor of the step that a round bracket follows, with that bracket."""
+    products = (part.children for part in reader.claimed if part.kind == "product")
+    return [pair for parts in products for pair in pairwise(parts) if pair[1].text == "()"]
+
+
 def implied(reader: Reader, body: Node) -> list[Draw]:
     """A bare `E[f(x)]` draws x from the one density `p(x)` that the step shows."""
     free = {
@@ -97,9 +103,8 @@ def implied(reader: Reader, body: Node) -> list[Draw]:
     }
     shown = {
         Draw((inside(bracket),), law)
-        for part in reader.claimed
-        for law, bracket in pairwise(part.children if part.kind == "product" else ())
-        if letter(law) in USUAL_LAWS and bracket.text == "()" and inside(bracket) in free
+        for law, bracket in _calls(reader)
+        if letter(law) in USUAL_LAWS and inside(bracket) in free
     }
     is_small = all(letter(draw.variables[0]).islower() for draw in shown)
     is_plain = not any(
@@ -123,7 +128,10 @@ def completed(reader: Reader, draw: Draw, body: Node) -> Draw:
         drawn = [name.node for name in names if name.base.lower() in ("x", "y", "z", "a")][:1]
     if not drawn:
         raise Unclear("this expectation does not say what is drawn", draw.law)
-    return Draw((*drawn,), draw.law)
+    # `E_q[f(Z)]` draws the Z of q(z).
+    shown = {name.node for name in randomness.mentioned(reader, body)}
+    capitals = [name_node(node.text.upper()) if node.kind == "name" else node for node in drawn]
+    return Draw((*(drawn if shown.isdisjoint(capitals) else capitals),), draw.law)
 
 
 def is_shared(reader: Reader, draw: Draw) -> bool:
@@ -183,6 +191,9 @@ def weighted_sums(
                 )
         return wrappers
     names = [reader.name(node) for node in draw.variables]
+    is_odd = first is not None and letter(first) == PI and kind(names[0].node) == "?"
+    if is_odd and reader.findings.has("timed"):
+        reader.doubt(f"{names[0].label} may be a whole trajectory", names[0].node)
     law = distributions.named_law(reader, draw.law) if draw.law else None
     xs = [_drawn_variable(reader, name, law) for name in names]
     bound |= {name.key: x for name, x in zip(names, xs, strict=True)}
@@ -218,7 +229,8 @@ def _probability_of(reader: Reader, drawn: tuple[Node, ...], law: Node | None) -
         law = reader.context.laws.get(letter(drawn[0])) or histories.usual_law(reader, drawn[0])
     if law is None:
         law = name_node("p")
-        reader.doubt("this expectation does not name its distribution", drawn[0])
+        if (law, Node("group", "()", drawn)) not in _calls(reader):
+            reader.doubt("this expectation does not name its distribution", drawn[0])
     first, *rest = factors(law)
     if not is_reference(first) or len(rest) > 1 or (rest and rest[0].kind != "group"):
         raise Unclear("this distribution is not understood", law)
@@ -230,8 +242,10 @@ def _probability_of(reader: Reader, drawn: tuple[Node, ...], law: Node | None) -
     if not rest and kind(drawn[0]) == "τ":
         after = []
     elif not rest:
-        after = histories.usual_conditions(reader, name, drawn[0]) or _usual_conditions(
-            reader, name
+        after = (
+            _shown_conditions(reader, first, drawn[0])
+            or histories.usual_conditions(reader, name, drawn[0])
+            or _usual_conditions(reader, name)
         )
     elif name.bar is None and (not is_listed or histories.is_step(before, drawn[0])):
         after = before
@@ -240,6 +254,13 @@ def _probability_of(reader: Reader, drawn: tuple[Node, ...], law: Node | None) -
     reader.findings.note("law", name.label)
     applied = replace(name, args=(*drawn, *after), bar=len(drawn) if after else None)
     return scalar(references.reference(reader, applied))
+
+
+def _shown_conditions(reader: Reader, law: Node, drawn: Node) -> list[Node]:
+    """The conditions with which the step itself writes this law of this letter, if they agree."""
+    brackets = (split_given(inside(bracket)) for own, bracket in _calls(reader) if own == law)
+    found = {(*given,) for outcome, given in brackets if outcome == drawn}
+    return list(found.pop()) if len(found) == 1 and letter(law) != PI else []
 
 
 def _usual_conditions(reader: Reader, name: Name) -> list[Node]:

@@ -13,6 +13,8 @@ from derive.read.meaning.decisions import histories
 from derive.read.meaning.names import (
     MAIN,
     MOMENTS,
+    PI,
+    TAU,
     THETA,
     is_reference,
 )
@@ -27,6 +29,7 @@ from derive.read.meaning.trees import (
     is_capital,
     items,
     letter,
+    name_node,
     product,
     scripts,
     split_given,
@@ -44,7 +47,8 @@ Average = tuple[Callable[[Term], Term], dict[str, object]]
 
 
 def read(reader: Reader, node: Node, stream: Stream) -> Value | None:
-    if head(node) in MAIN - {"p"} and (group := stream.bracket("[]", "{}", "")):
+    is_chance = head(node) in MAIN - {"p"} and not references.is_entry(reader, reader.name(node))
+    if is_chance and (group := stream.bracket("[]", "{}", "")):
         value = references.reference(reader, reader.name(node).called(group))
         return products.after_bracket(reader, value, stream.take())
     _, sub, sup = scripts(node)
@@ -56,12 +60,17 @@ def read(reader: Reader, node: Node, stream: Stream) -> Value | None:
         group = group if reach == "bracket" else None
     bracket = EMPTY if group is None else stream.take()
     body, given = split_given(product(_operand(stream)) if group is None else group.children[0])
+    if body.text == ";" and letter(body.children[-1]) in (PI, THETA):
+        body, given = bare(body.children[0]), [bare(body.children[-1]), *given]
     if not is_reference(sup):
         sub, power = sub, sup
     else:
         sub, power = Node("list", ",", (sub, sup)), EMPTY
     sub, more = split_given(sub)
     draws, stated = drawing.subscript(reader, sub)
+    acting = [node for node in given if node.text == "sim" and letter(node.children[1]) == PI]
+    draws += [drawing.Draw((name_node(TAU),), bare(node.children[1])) for node in acting]
+    given = [node for node in given if node not in acting]
     average, bound = _average(reader, draws, body, given + more + stated)
     _, below, above = scripts(bracket)
     is_inside = (
@@ -93,8 +102,9 @@ def _moment(reader: Reader, node: Node, group: Node | None, following: Node) -> 
     if not text or reader.name(node).label in reader.context.definitions:
         return None
     if group is None:
-        is_random = letter(following) in ("X", "Y", "Z") or (
-            "E" in usage.calls and is_capital(letter(following))
+        is_operand = is_capital(letter(following)) or bare(following).kind == "word"
+        is_random = letter(following) in ("X", "Y", "Z", "\\xi") or (
+            is_operand and ("E" in usage.calls or reader.context.has("random"))
         )
         return "mean" if node.text == "E" and is_random and "E" not in usage.arrays else None
     operand = inside(group)
@@ -162,7 +172,12 @@ def _average(reader: Reader, draws: list[drawing.Draw], body: Node, given: list[
 
 def _doubt_constant(reader: Reader, body: Node) -> None:
     names = list(randomness.mentioned(reader, body))
-    unknown = [name for name in names if not reader.context.knows(name.label)]
+    context, fixed = reader.context, ("constant", "real", "integer", "probability", "positive")
+    unknown = [
+        n
+        for n in names
+        if n.label not in context.ranges and not context.is_a(n.label, *fixed, "fixed")
+    ]
     if any(name.base not in "abc" for name in unknown):
         message = "nothing says what is random under this expectation"
         raise Unclear(message, body, f"{unknown[0].label} random")
@@ -170,7 +185,10 @@ def _doubt_constant(reader: Reader, body: Node) -> None:
 
 def observation(reader: Reader, node: Node) -> Term | None:
     """A condition of an expectation: an event, or a random variable that is observed."""
-    if conditions.is_condition(node):
+    is_event = reader.findings.has("events", letter(node)) or reader.context.is_a(
+        letter(node), "event"
+    )
+    if is_event or conditions.is_condition(node):
         return conditions.condition(reader, node)
     if has_dots(node):
         raise Unclear("these conditions are not understood", node)

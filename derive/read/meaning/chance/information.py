@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from derive.read.meaning.reader import Reader
 
 _LAWS = ("p", "q", "m", "P", "Q", PI)
+_LOSSES = ("L", "\\mathcal{L}", "\\ell", "J", "\\mathcal{J}", "r", "R")
 _ENTROPIES = ("H", "\\mathcal{H}", "\\mathbb{H}", "CE")
 
 
@@ -38,13 +39,16 @@ def kind_of(node: Node, group: Node) -> str | None:
     """ "KL", "H" or "I", if the name with this bracket is one of them."""
     content = bare(group.children[0])
     is_divergence = content.kind == "given" and content.text == "‖"
-    if "KL" in show(node).replace(" ", "") and (is_divergence or len(items(content)) == 2):
+    is_pair = len(items(content)) == 2 and letter(node) not in _LOSSES
+    if "KL" in show(node).replace(" ", "") and (is_divergence or is_pair):
         return "KL"
     if is_divergence and letter(node) in ("D", "\\mathcal{D}") and scripts(node)[1] == EMPTY:
         return "KL"
     before, after = split_given(content)
     firsts = [letter(factors(item)[0]) for item in (*items(before), *after)]
-    is_about_laws = all(first in _LAWS for first in firsts)
+    is_about_laws = (
+        all(first in _LAWS for first in firsts) and letter(scripts(node)[1]) not in _LAWS
+    )
     is_about_variables = all(len(first) == 1 and first.isupper() for first in firsts)
     if head(node) in _ENTROPIES and firsts and (is_about_laws or is_about_variables):
         return "H"
@@ -78,6 +82,10 @@ def _of_laws(reader: Reader, kind: str, nodes: list[Node]) -> Term:
     laws = [drawing.law_of(reader, outcome, node) for node in nodes]
     x, log = Variable(letter(outcome), laws[0].domain)(), functions.logarithm(reader, EMPTY)
     p, q = laws[0].density(x), laws[-1].density(x)
+    drawn = {letter(part.children[0]) for part in reader.claimed if part.text == "sim"}
+    for symbol in p.free - {x.data}:
+        if symbol.name in drawn and symbol.name not in reader.bound:
+            reader.doubt(f"it may be meant as a mean over {symbol.name}", nodes[0])
     return Mean(log(p / q), x, p) if kind == "KL" else -Mean(log(q), x, p)
 
 

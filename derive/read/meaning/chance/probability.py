@@ -10,7 +10,7 @@ from derive.read.meaning.arrays import Value
 from derive.read.meaning.chance import distributions, randomness
 from derive.read.meaning.decisions import histories
 from derive.read.meaning.findings import GUESSED, KNOWN
-from derive.read.meaning.names import MAIN, USUAL_LAWS, Name, is_reference
+from derive.read.meaning.names import MAIN, PI, USUAL_LAWS, Name, is_reference, kind
 from derive.read.meaning.trees import (
     Unclear,
     bare,
@@ -55,6 +55,8 @@ def is_law(reader: Reader, name: Name) -> bool:
     is_cumulative_or_weight = name.base == "F" or (
         name.base not in MAIN and reader.context.is_a(name.label, "function")
     )
+    if reader.usage.is_rl and name.base == "q" and name.bar is None and len(name.args) == 2:
+        return False
     is_usual = name.base in USUAL_LAWS or name.base in reader.usage.laws or name.bar is not None
     return is_usual and not is_cumulative_or_weight
 
@@ -83,6 +85,13 @@ def _probability(reader: Reader, name: Name) -> Value | None:
         name = replace(name, base="q")
     owner = "" if name.base in MAIN and not name.tags or is_subscripted else name.label
     labels = named if is_subscripted else [_variable_of(reader, arg) for arg in name.args]
+    repeated = [label for label in labels if label and labels.count(label) > 1]
+    if (
+        repeated
+        and "\\succ" not in name.tags
+        and not any(part.text in reader.bound for arg in name.args for part in arg.walk())
+    ):
+        reader.findings.note("told apart", repeated[0])
     outcomes = name.bar or len(name.args)
     is_event = not is_subscripted and any(_is_event(reader, name, arg) for arg in name.args)
     reader.findings.note("shapes " + owner, (*labels, outcomes))
@@ -126,7 +135,12 @@ def _variable_of(reader: Reader, arg: Node) -> str:
     if not is_reference(arg):
         return ""
     name = reader.name(arg)
-    return name.base.upper() if len(name.base) == 1 else name.base
+    label = name.base.upper() if len(name.base) == 1 else name.base
+    if reader.process.is_on or not reader.findings.has("told apart", label):
+        return label
+    # In p(x_2 | x_1) they are values of two variables.
+    reader.doubt(f"the {name.base}'s may be independent, or form a Markov chain", arg)
+    return label + name.key.removeprefix(name.base)
 
 
 def _is_shared(reader: Reader, owner: str, labels: list[str]) -> bool:
@@ -142,6 +156,7 @@ def _is_event(reader: Reader, name: Name, arg: Node) -> bool:
     event = reader.name(arg)
     is_value = event.key in reader.bound or event.bold or reader.findings.has("valued", event.label)
     is_value |= reader.process.is_random(event)
+    is_value |= reader.is_averaging and name.base == "p" and event.base in "XYZ"
     is_capital = event.base[-2:].strip("}").isupper() or event.base in ("\\Omega", "\\emptyset")
     return name.base in MAIN and (bare(arg).kind == "word" or (is_capital and not is_value))
 
@@ -151,10 +166,14 @@ def _table(reader: Reader, name: Name, outcomes: int) -> Value:
     name = replace(name, base="p") if name.base in MAIN else name
     if name.policy is not None:
         reader.doubt(f"nothing says how {name.label} depends on the policy", name.node)
+    if name.base == PI and name.inferred:
+        reader.doubt("π may be the prior or the posterior of the other distributions", name.node)
     for at, arg in enumerate(name.args[:outcomes], len(name.indices)):
         sort = variables.letter_set(reader, letter(arg) or "x")
         reader.findings.offer((variables.holder_of(name), at), sort, GUESSED)
     reader.findings.note("call " + name.label, references.call_of(name))
+    if name.base != PI and "s" in map(kind, (*name.indices, *name.args[:outcomes])):
+        reader.findings.note("laws of states", name.label)
     return variables.arbitrary(reader, name, outcomes)
 
 

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 from derive.read.meaning import references, variables
 from derive.read.meaning.chance import distributions, drawing
 from derive.read.meaning.context import Range
-from derive.read.meaning.names import MAIN, THETA, USUAL_LAWS, Name, is_reference
+from derive.read.meaning.names import MAIN, THETA, USUAL_LAWS, WEIGHTS, Name, is_reference
 from derive.read.meaning.trees import (
+    ONE,
     Unclear,
     bare,
     factors,
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from derive.read.meaning.reader import Reader
 
 MAX_VARIABLES = 6
+_PARAMETERS = WEIGHTS | {"W", "\\mu", "\\beta", "\\lambda"}
 
 
 def mentioned(reader: Reader, node: Node, depth: int = 0) -> Iterator[Name]:
@@ -51,6 +53,8 @@ def mentioned(reader: Reader, node: Node, depth: int = 0) -> Iterator[Name]:
         if name.power is not None:
             yield from mentioned(reader, name.power, depth)
         return
+    if node.kind == "script" and scripts(node)[0] == ONE and scripts(node)[1].kind == "name":
+        return  # the A of 1_A is an event
     for child, following in zip(node.children, (*node.children[1:], None), strict=False):
         group = scripts(following)[0] if following and node.kind == "product" else None
         is_call = group is not None and group.text in ("()", "[]") and is_reference(child)
@@ -103,6 +107,10 @@ def random_variable(reader: Reader, name: Name) -> Term:
     if not name.indices:
         drawn = network(reader, "", name.label)
     else:
+        is_summed = any(head(part) in reader.usage.summed for part in name.indices[0].walk())
+        reader.findings.note("members of " + name.label, name.key)
+        if is_summed or len(reader.findings.all("members of " + name.label)) > 1:
+            reader.findings.note("several", name.label)
         drawn = reader.once(("family", name.label), lambda: _family(reader, name))
     term = drawn(*variables.arguments(reader, name, variables.holder_of(name)))
     if not reader.context.is_a(name.label, "centred"):
@@ -185,6 +193,8 @@ def network(reader: Reader, owner: str, label: str) -> Random:
         labels = _ordered(reader, owner)
         if len(labels) > MAX_VARIABLES:
             raise Unclear(f"a step may have at most {MAX_VARIABLES} random variables")
+        if len(labels) > 2 and (weights := _PARAMETERS.intersection(labels)):
+            reader.doubt(f"the data may be independent given {min(weights)}")
         earlier = labels[: labels.index(label)] if label in labels else []
         alike = [x for x in earlier if all(reader.context.is_a(y, "iid") for y in (x, label))]
         if alike and not (model := network(reader, owner, alike[0])).density.randoms:
@@ -219,7 +229,9 @@ def _family(reader: Reader, name: Name) -> Random:
     """X_i: copies of X if identically distributed; tied by a hidden cause unless independent."""
     context, label = reader.context, name.label
     reader.findings.note("families", label)
-    index = Variable("i", COUNTS if not reader.usage.horizons else variables.NATURALS)
+    sort = reader.findings.sort((variables.holder_of(name), 0))
+    is_unnumbered = isinstance(sort, Term) and sort.op == "set"
+    index = Variable("i", variables.NATURALS if reader.usage.horizons or is_unnumbered else COUNTS)
     law = _stated_law(reader, label)
     is_alike = context.is_a(label, "identical") and context.is_a(label, "independent")
     # Beside X, the x_i are its samples.
@@ -241,7 +253,9 @@ def _family(reader: Reader, name: Name) -> Random:
     causes = [index()]
     if not any(label in group for group in context.independent):
         causes.append(reader.once("cause", lambda: _hidden_cause(reader))())
-        reader.doubt(f"nothing says that the {label}_i are independent", name.node, f"{label} iid")
+        if reader.findings.has("several", label) or len(reader.findings.all("families")) > 1:
+            message = f"nothing says that the {label}_i are independent"
+            reader.doubt(message, name.node, f"{label} iid")
     return drawn.distribute(_any_law(reader, "", drawn, causes))
 
 

@@ -3,12 +3,24 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 from derive.evaluate import Evaluator, Instance, Undefined
 from derive.read.meaning import references
 from derive.read.meaning.chance import drawing, expectations, randomness
-from derive.read.meaning.names import KERNELS, PI, STARS, TAU, THETA, Name, is_reference, kind
+from derive.read.meaning.decisions.mdp import shifted
+from derive.read.meaning.names import (
+    KERNELS,
+    PI,
+    STARS,
+    TAU,
+    THETA,
+    Name,
+    is_reference,
+    is_usual_draw,
+    kind,
+)
 from derive.read.meaning.trees import (
     EMPTY,
     Unclear,
@@ -110,7 +122,7 @@ def _needs_no_more(
 
 def _policy(reader: Reader, draws: list[Draw]) -> Symbol:
     for draw in sorted(draws, key=lambda d: not d.law or PI not in letter(factors(d.law)[0])):
-        is_for_states = bool(draw.variables) and all(kind(node) == "s" for node in draw.variables)
+        is_for_states = bool(draw.variables) and all(kind(node) in "sr" for node in draw.variables)
         if draw.law is not None and is_reference(first := factors(draw.law)[0]):
             name = reader.name(first)
             name = name.called(factors(draw.law)[1]) if len(factors(draw.law)) == 2 else name
@@ -132,6 +144,7 @@ def _earliest(reader: Reader, timed: list[Name]) -> Term | None:
     for name in timed:
         if name.base != TAU:
             time = reader.integer(name.indices[0])
+            time = shifted(time, 1 - model.delay) if kind(name.node) == "r" else time
             firsts.append(model.act(time) if kind(name.node) == "a" else model.state(time))
         elif (
             len(name.indices) == 2 and name.indices[0] != EMPTY and not is_constant(name.indices[0])
@@ -140,7 +153,7 @@ def _earliest(reader: Reader, timed: list[Name]) -> Term | None:
         else:
             return None
     first = min(firsts, key=_order, default=None)
-    is_state_and_action = len(firsts) == 2 and firsts[0].args == firsts[1].args
+    is_state_and_action = len(set(firsts)) == 2 and firsts[0].args == firsts[1].args
     return (
         None if first is None or is_state_and_action or _order(first) <= 2 * model.start else first
     )
@@ -188,7 +201,7 @@ def _conditions(reader: Reader, given: list[Node]) -> list[Term | None]:
         if state is None:
             raise Unclear("these conditions are not understood", given[0])
         return [process.model.history(state, state - 1 if action is None else action)]
-    for node in given:
+    for node in filterfalse(is_usual_draw, given):
         name = reader.name(node) if is_reference(node) else None
         if name is not None and (
             name.base in (PI, THETA) or name.key in reader.bound and name.indices

@@ -352,6 +352,8 @@ class Model:
     def occupancy(self, policy: Symbol, state: Term, origin: Term | None) -> Term:
         """The discounted share of time that is spent in a state."""
         self.findings.note("process")
+        if {GAMMA.text, *"QqAVv"}.isdisjoint(map(head, self.reader.claimed)):
+            self.reader.doubt("the distribution of states may be the stationary one")
 
         def make() -> Definition:
             t = self.t

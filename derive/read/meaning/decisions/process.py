@@ -19,6 +19,7 @@ from derive.read.meaning.trees import (
     is_constant,
     name_node,
 )
+from derive.read.parse import show
 from derive.read.syntax import Node
 from derive.terms import Function, Symbol, Term
 from derive.terms.build import Eq, PathSum
@@ -33,7 +34,7 @@ _TIMES = frozenset("thTH") | {"\\hat{t}", "\\tilde{t}"}
 class Process:
     def __init__(self, reader: Reader) -> None:
         self.reader, self.findings, self.model = reader, reader.findings, Model(reader)
-        self.is_on = reader.usage.is_rl
+        self.is_on, self.states = reader.usage.is_rl, STATES
 
     def claim_sort(self, name: Name, is_bound: bool = False) -> None:
         sort = {"s": STATES, "a": ACTIONS, "τ": TRAJECTORIES}.get(kind(name.node))
@@ -45,6 +46,20 @@ class Process:
     def named_set(self, node: Node) -> Term | None:
         text = head(factors(node)[0]).removeprefix("\\mathcal{").rstrip("}")
         return {"S": STATES, "A": ACTIONS}.get(text) if self.is_on else None
+
+    def is_numbered(self, name: Name, ends: tuple[Node, Node]) -> bool:
+        """Whether `a = 1, ..., m` lists all the actions, or states, so that m is their number."""
+        sort = self.findings.sort(name.key) if self.is_on else None
+        if self.is_on and name.base == "b" and self.findings.has("mentions", "a"):
+            sort = self.findings.sort("a")
+        is_bandit = is_constant(ends[1]) and not self.findings.has("mentions", "s")
+        if sort not in (STATES, ACTIONS) or is_bandit:
+            return False
+        if ends[0].text not in ("0", "1") or is_constant(ends[1]):
+            raise Unclear("a sum over some of the states or actions is not supported", name.node)
+        if ends[0].text == "1":
+            self.findings.note("size " + show(ends[1]), sort)
+        return True
 
     def usual_times(self) -> tuple[Node, Node]:
         ranges = self.reader.usage.horizons

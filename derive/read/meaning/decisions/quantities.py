@@ -15,6 +15,7 @@ from derive.read.meaning.names import KERNELS, PI, TAU, THETA, Name, is_referenc
 from derive.read.meaning.trees import (
     bare,
     factors,
+    head,
     inside,
     items,
     letter,
@@ -42,27 +43,26 @@ class Quantities:
     def read(self, name: Name) -> Value | None:
         if not self.process.is_on:
             return None
-        if not name.args and name.base in KERNELS | _REWARDS and name.indices:
-            shape = "".join(map(kind, name.indices))
-            if shape in ("s", "sa") and name.base in _REWARDS:  # R_s^a
-                name = replace(name, indices=(), args=name.indices)
-            elif shape in ("ss", "ssa"):  # P_{ss'}^a
-                s, s_next, *a = name.indices
-                args = (s_next, s, *a) if name.base in KERNELS else (s, *a, s_next)
-                name = replace(name, indices=(), args=args, bar=int(name.base in KERNELS) or None)
-        is_by_action = [kind(node) for node in (*name.indices, *name.args)] == ["a", "s", "s"]
-        if (
-            is_by_action and len(name.args) == 2 and name.base in KERNELS | _REWARDS
-        ):  # P_a(s' | s) and R_a(s, s')
-            (first, second), (action,) = name.args, name.indices
-            args = (first, second, action) if name.bar else (first, action, second)
-            name = replace(name, indices=(), args=args)
+        if name.base in KERNELS | _REWARDS and name.indices:
+            name = self._as_call(name)
         if any(map(conditions.is_condition, name.args)):
             return None
         kinds = [self._kind(arg) for arg in name.args]
         shape = "".join(kinds[: name.bar]) + ("|" + "".join(kinds[name.bar :]) if name.bar else "")
         readers = self._path, self._policy, self._kernel, self._reward, self._value, self._objective
         return next((v for read in readers if (v := read(name, shape)) is not None), None)
+
+    def _as_call(self, name: Name) -> Name:
+        """`P_{ss'}^a`, `P_{sa}(s')`, `P_a(s' | s)` and `R_s^a`, with all in their brackets."""
+        slots = *name.indices, *name.args
+        states, actions = ([node for node in slots if self._kind(node) == k] for k in "sa")
+        is_whole = len(states) == 2 or (len(states) == 1 and name.base in _REWARDS)
+        if not is_whole or len(actions) > 1 or len(states) + len(actions) < len(slots):
+            return name
+        first, *following = states[::-1] if name.bar else states
+        if name.base in _REWARDS:
+            return replace(name, indices=(), args=(first, *actions, *following), bar=None)
+        return replace(name, indices=(), args=(*following, first, *actions), bar=1)
 
     def _kind(self, arg: Node) -> str:
         arg = bare(arg)
@@ -164,6 +164,11 @@ class Quantities:
             return None
         if shape == "sas":
             s, a, s_next = self._args(name)
+            if (
+                self.reader.choose("P(x, a, y) goes from", "x to y", "y to x", unusual=1)
+                != "x to y"
+            ):
+                s, s_next = s_next, s
             return model.dynamics(s_next, s, a)
         if shape in ("s|s", "ss"):
             s_next, s = self._args(name)[:: -1 if shape == "ss" else 1]
@@ -258,6 +263,8 @@ class Quantities:
                 return None
             name = replace(name, tags=("*",)) if answer == options[2] else name
         self.findings.note("rewarded")
+        if self._has_bonus():
+            reader.doubt(f"{name.base} may be a soft value, with an entropy bonus", name.node)
         time = self.process.time(name)
         if time is not None:
             self.findings.note("timed value")
@@ -275,10 +282,17 @@ class Quantities:
 
         return value(*args) - value(args[0]) if which == "A" else value(*args)
 
+    def _has_bonus(self) -> bool:
+        """Whether the step has an entropy, or a logarithm that is not a score."""
+        heads = set(map(head, self.reader.claimed))
+        has_entropy = not heads.isdisjoint(("log", "ln", "\\mathcal{H}")) and PI in heads
+        return has_entropy and not self.findings.has("derivative")
+
     def _objective(self, name: Name, shape: str) -> Value | None:
         """J, where the text has not said what it is: the expected return."""
         is_of_policy = all(letter(arg) == THETA for arg in name.args) and len(name.args) < 2
-        if name.base not in ("J", "\\mathcal{J}") or name.tags or name.indices or not is_of_policy:
+        is_named = name.base in ("J", "\\mathcal{J}") or (name.base == "\\eta" and name.policy)
+        if not is_named or name.tags or name.indices or not is_of_policy:
             return None
         owner = replace(name, base="P", parameter=name.args[0] if name.args else name.parameter)
         if self.findings.has("timed") or self.findings.has("process"):

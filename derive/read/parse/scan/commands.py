@@ -200,6 +200,10 @@ def _substack(reader: Reader, token: Token, atoms: list[Atom]) -> None:
     reader.unwrap(_rows_as_list(reader.argument(token)), token, atoms)
 
 
+def _atop(reader: Reader, token: Token, atoms: list[Atom]) -> None:
+    atoms.append(Atom(",", ",", token.start, token.end))
+
+
 def _rows_as_list(atoms: list[Atom]) -> list[Atom]:
     result: list[Atom] = []
     for atom in strip(atoms, {"row"}):
@@ -266,6 +270,7 @@ _HANDLERS: dict[str, Handler] = {
         ([r"\not"], _not),
         ([r"\underbrace", r"\overbrace", r"\underbracket", r"\overbracket"], _labelled),
         ([r"\substack"], _substack),
+        ([r"\atop"], _atop),
         (["\\\\"], _row),
         ([r"\hspace", r"\mspace", r"\kern", r"\mkern", r"\hskip", r"\mskip"], _skip),
         (known.SPACES, _space),

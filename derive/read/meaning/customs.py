@@ -1,0 +1,85 @@
+"""What a letter means by custom, where the text has not said: μ is a mean, and q is 1 - p."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from derive.read.meaning.arrays import Value
+from derive.read.meaning.names import Name
+from derive.read.meaning.trees import EMPTY, ONE, head, letter, name_node, product, scripts
+from derive.read.parse import show
+from derive.read.syntax import Node
+
+if TYPE_CHECKING:
+    from derive.read.meaning.reader import Reader
+
+
+def read(reader: Reader, name: Name) -> Value | None:
+    """The customary value, under the reading that uses it."""
+    is_described = reader.context.knows(name.label) or name.label in reader.context.definitions
+    is_described |= name.node in (reader.claimed[0], reader.concluded[0])
+    if name.args or name.bold or name.primes or is_described:
+        return None
+    meaning = _reward(reader, name) if reader.usage.is_rl else _statistic(reader, name)
+    if meaning is None:
+        return None
+    answer = reader.choose(
+        f"{name.key} is", "anything", show(meaning), local=True, informed=show(meaning)
+    )
+    if answer == "anything":
+        return None
+    reader.is_special = True
+    return reader.read(meaning)
+
+
+def _call(function: Node, *args: Node) -> Node:
+    return product([function, Node("group", "()", (Node("list", ",", args),))])
+
+
+def _reward(reader: Reader, name: Name) -> Node | None:
+    step = name_node("s"), name_node("a"), Node("prime", "", (name_node("s"),))
+    is_shown = all(node in reader.claimed for node in step)
+    return _call(name_node(name.base), *step) if name.key in ("r", "R") and is_shown else None
+
+
+def _statistic(reader: Reader, name: Name) -> Node | None:
+    if name.indices:
+        return None
+    if name.label == "q" and name_node("p") in reader.claimed:
+        return Node(
+            "sum", "", (Node("signed", "+", (ONE,)), Node("signed", "-", (name_node("p"),)))
+        )
+    if name.label.startswith(("\\bar{", "\\overline{")) and not name.tags:
+        return _average(reader, name.label.partition("{")[2][:-1])
+    if name.base not in ("\\mu", "\\sigma"):
+        return None
+    randoms = reader.findings.all("random")
+    if any(
+        label in reader.context.laws or name_node(label) not in reader.claimed for label in randoms
+    ):
+        return None
+    own = list("".join(name.tags)) or randoms[: len(randoms) == 1]
+    if (
+        not own
+        or not set(own) <= {*randoms}
+        or any(reader.findings.has("families", x) for x in own)
+    ):
+        return None
+    nodes = map(name_node, own)
+    if name.base == "\\mu":
+        return _call(name_node("\\mathbb{E}"), *nodes)
+    if len(own) == 2:
+        return _call(Node("word", "Cov"), *nodes)
+    return Node("root", "", (_call(Node("word", "Var"), *nodes), EMPTY))
+
+
+def _average(reader: Reader, base: str) -> Node | None:
+    """The mean of the x_i over which the step sums."""
+    if base not in reader.usage.indexed:
+        return None
+    for node in reader.claimed:
+        _, sub, sup = scripts(node)
+        if head(node) == "\\sum" and sub.text == "=" and sub.children[1] == ONE and letter(sup):
+            member = Node("script", "", (name_node(base), sub.children[0], EMPTY))
+            return product([Node("fraction", "", (ONE, sup)), node, member])
+    return None
