@@ -48,11 +48,12 @@ def check_blocks(
     for run in runs:
         if len(run) == 2 and results[run[1]].verdict == "refuted":
             results[run[1]] = replace(results[run[1]], same_mistake=True)
-    is_wary = corroboration.is_partly_understood(results)
-    for at, result in enumerate(with_fixes(entries, results, macros, letters, seed, is_wary)):
+    grasp = corroboration.Grasp.of(results)
+    mended = with_fixes(entries, results, macros, letters, seed, grasp.is_partial)
+    for at, result in enumerate(mended):
         entry, is_detour = entries[at], any(at in run for run in runs)
         is_refuted = result.verdict == "refuted"
-        if is_refuted and (doubt := corroboration.missing(result, entry, is_wary, is_detour)):
+        if is_refuted and (doubt := corroboration.missing(result, entry, grasp, is_detour)):
             result = _open(replace(result, counterexample=None, fix=None), doubt, entry, file)
         yield _with_text(result, entry, letters)
 

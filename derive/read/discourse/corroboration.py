@@ -1,14 +1,14 @@
 """A counterexample needs a second witness where the text may assume more than could be read.
 
-That is so throughout a document that is only partly understood. A step there is still called wrong
-if it looks like a slip: it is plain arithmetic, or mending a typo makes it hold, or its chain is
-back on course a few lines later.
+That is so throughout a document that is only partly understood, or in which more fails than holds.
+A step there is still called wrong if it looks like a slip: it is plain arithmetic, or mending a
+typo makes it hold, or its chain is back on course a few lines later.
 """
 
 from __future__ import annotations
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from derive.read.discourse import assumptions, trust
@@ -18,7 +18,7 @@ from derive.read.discourse.trials import Trial, try_readings
 from derive.read.discourse.walk import Entry
 from derive.read.meaning.trees import Unclear
 from derive.results import Result
-from derive.terms import Variable
+from derive.terms import Definition, Random, Variable
 
 # A document is partly understood if this many of its claims, and this share, are undecided.
 MANY, SHARE = 3, 0.05
@@ -32,10 +32,30 @@ TYPO, SUBSTANTIAL = 2, 25
 _TOKEN = re.compile(r"\\[a-zA-Z]+|[^\s{}^\\,]")
 
 
-def is_partly_understood(results: list[Result]) -> bool:
+@dataclass(frozen=True)
+class Grasp:
+    """How well a document was understood."""
+
+    # Much of it is undecided.
+    is_partial: bool
+    # How many mistakes and undecided steps it has, if they outnumber the confirmed ones.
+    troubles: int
+
+    @classmethod
+    def of(cls, results: list[Result]) -> Grasp:
+        confirmed = sum(r.verdict in ("proved", "tested") and _is_displayed(r) for r in results)
+        troubles = sum(r.verdict in ("refuted", "open") and not r.same_mistake for r in results)
+        return cls(_is_partly_understood(results), troubles * (troubles > confirmed))
+
+
+def _is_displayed(result: Result) -> bool:
+    return result.place is not None and result.place.display
+
+
+def _is_partly_understood(results: list[Result]) -> bool:
     claims = [r for r in results if r.verdict != "given"]
     if len(claims) < SHORT:
-        claims = [result for result in claims if result.place and result.place.display]
+        claims = list(filter(_is_displayed, claims))
     undecided = sum(result.verdict == "open" for result in claims)
     if len(results) < LONG:
         return undecided >= MANY and undecided >= SHARE * len(claims)
@@ -64,18 +84,20 @@ def detours(entries: list[Entry], results: list[Result], seed: int) -> list[rang
     return found
 
 
-def missing(result: Result, entry: Entry, is_wary: bool, is_detour: bool) -> Unclear | None:
+def missing(result: Result, entry: Entry, grasp: Grasp, is_detour: bool) -> Unclear | None:
     """Why a refutation cannot stand, if it needs a second witness and has none."""
     trial, setting = entry.outcome.trial, entry.link.setting
     assert trial is not None
     if is_detour or "claim" in setting.roles:
         return None
-    if is_wary and _may_be_a_variant(entry, trial):
+    if grasp.is_partial and _may_be_a_variant(entry, trial):
         return Unclear("it differs from an earlier definition, which it may replace", None, "claim")
     if _is_typo(result, entry):
         return None
     doubt = trust.reservation(trial, setting) if trial.failure else None
-    if doubt is None and is_wary and not (trust.is_arithmetic(result) or _is_identity(result)):
+    is_wary = grasp.is_partial and not _is_identity(result)
+    is_wary |= grasp.troubles >= (MANY if result.fix else 2) and _is_interpreted(result)
+    if doubt is None and is_wary and not trust.is_arithmetic(result):
         doubt = Unclear(
             "it fails as read, but the text may assume more than it says", None, "claim"
         )
@@ -90,6 +112,13 @@ def _may_be_a_variant(entry: Entry, trial: Trial) -> bool:
         return False
     is_standard = claim.usage.is_rl and name.base in VALUE_LETTERS | {"G"}
     return not is_standard and name.label in claim.context.definitions and not is_closed(trial)
+
+
+def _is_interpreted(result: Result) -> bool:
+    """Whether it rests on definitions or distributions, which is where a text is misread."""
+    assert result.step is not None
+    parts = (part.data for side in (result.step.left, result.step.right) for part in side.walk())
+    return any(isinstance(x, Definition | Random) or trust.is_table(x) for x in parts)
 
 
 def _is_identity(result: Result) -> bool:

@@ -22,7 +22,7 @@ from derive.read.discourse.words import (
 from derive.read.meaning.chance import distributions
 from derive.read.meaning.context import Clause, Context, Range
 from derive.read.meaning.functions import LOG_BASE
-from derive.read.meaning.names import Name, is_reference, read_name
+from derive.read.meaning.names import USUAL_LAWS, Name, is_reference, read_name
 from derive.read.meaning.trees import (
     EMPTY,
     bare,
@@ -31,6 +31,7 @@ from derive.read.meaning.trees import (
     is_capital,
     is_constant,
     items,
+    letter,
     product,
     scripts,
 )
@@ -119,17 +120,17 @@ def _described(text: str, mentions: list[Mention], usage: Usage) -> Iterator[tup
     for kind, pattern in KINDS.items():
         for cue in pattern.finditer(text):
             before, after = text[: cue.start()], text[cue.end() :]
-            if kind == "logistic":
-                yield kind, ["\\sigma"]
-            elif kind == "fixed":
+            if kind == "fixed":
                 yield kind, names(before)[-2 if "与" in before else -1 :][:1]
             elif _NEGATION.search(before[-40:]):
                 continue
+            elif kind == "logistic":
+                yield kind, ["\\sigma"]
             elif kind == "independent" and after.startswith((" of", " от")):
                 others = names(found[0] if (found := _RUN.search(after)) else "")
                 own = names(_subject(text, cue, names)) or names(before)[-1:]
                 yield from ((kind, [label, other]) for label in own for other in others)
-            elif kind in ("independent", "iid", "dependent", "centred"):
+            elif kind in ("independent", "pairwise", "iid", "dependent", "centred"):
                 labels = names(_subject(text, cue, names))
                 is_alone = len(labels) == 1 and labels[0] not in usage.indexed
                 if not labels or (is_alone and kind == "independent"):
@@ -182,7 +183,7 @@ def _with_ranges(text: str, mentions: list[Mention], context: Context, usage: Us
         where = ends[0] if len(ends) == 1 else Node("group", "[]", (Node("list", ",", (*ends,)),))
         clause = CLAUSE.split(text[: cue.start()])[-1]
         labels = [label for label, _ in _named(clause, mentions, usage)]
-        labels = ["r", "R"] if REWARDS.search(clause) else labels
+        labels = ["r", "R"] if REWARDS.search(text[: cue.start()]) else labels
         if where.kind == "group":
             context = assumptions.member(
                 [x for x in labels if x not in context.laws], where, context
@@ -202,12 +203,14 @@ def _with_laws(text: str, mentions: list[Mention], context: Context, usage: Usag
 
     def names(marks: str) -> list[str]:
         labels = (label for label, _ in _named(marks, mentions, usage))
-        return [x for x in labels if is_capital(x) or x in "xyz" or context.is_a(x, "random")]
+        return [
+            x for x in labels if is_capital(x) or x in "xyz" or context.is_a(x, "random", "iid")
+        ]
 
     for cue in (*LAWS.finditer(text), *MARK.finditer(text)):
         laws = _laws(cue, _values(text[cue.start() :], mentions))
         labels = names(_subject(text, cue, names)) if laws else []
-        if laws and re.search(r"\ue001 (?:\w+ )?from (?:an? |the )?$", text[: cue.start()]):
+        if laws and re.search(r"\ue001 (?:[\w.]+ ){0,3}from (?:an? |the )?$", text[: cue.start()]):
             labels = names(text[: cue.start()])[-1:]
         own = zip(labels, laws if len(laws) == len(labels) else cycle(laws[:1]), strict=False)
         context = replace(context, laws={**dict(own), **context.laws})
@@ -224,7 +227,8 @@ def _values(text: str, mentions: list[Mention]) -> list[Node]:
 def _laws(cue: re.Match[str], values: list[Node]) -> list[Node]:
     if cue.re is MARK:
         first, *rest = factors(values[0]) if values else [EMPTY]
-        return values[:1] if rest and distributions.family(first) else []
+        is_source = cue.string[: cue.start()].endswith(" from ") and letter(first) in USUAL_LAWS
+        return values[:1] if rest and (is_source or distributions.family(first)) else []
     if "standard" in cue[0]:
         values = [Node("list", ",", (Node("number", "0"), Node("number", "1")))]
     elif cue[0] == "uniform":
@@ -246,6 +250,11 @@ def _with_moments(text: str, mentions: list[Mention], context: Context, usage: U
             values = _values(text[cue.end() :], mentions) if is_followed and randoms else []
             is_paired = cue[0].endswith("s") and len(values) == len(randoms)
             subjects = randoms[-1:] if before.rstrip().endswith("has") else randoms
+            if values and not is_paired and len({read_name(x, usage).label for x in subjects}) > 1:
+                # Only the first of them would get the moment that they share.
+                context = context.with_kind(
+                    (read_name(x, usage).label for x in subjects), "special"
+                )
             for subject, value in zip(subjects, values if is_paired else values[:1], strict=False):
                 if is_reference(value):
                     context = _with_moment(

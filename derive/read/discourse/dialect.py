@@ -19,6 +19,7 @@ _CONTROLS = {"u": "a", "U": "A"}
 def spelling(usage: Usage) -> Spelling:
     """The usual letter for each of the document's own; empty if it uses the usual ones."""
     calls = [usage.calls[name] for name in (*"VQvq", PI) if name in usage.calls]
+    calls += [usage.calls[name] for name in "rR" if calls and name in usage.calls]
     letters = {letter(arg).lower() for call in calls for arg in _arguments(call)}
     is_process = "\\gamma" in usage.letters or bool(letters & {"a", "u"})
     # A language model's policy draws an answer y to a prompt x.

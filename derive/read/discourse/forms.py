@@ -17,6 +17,7 @@ from derive.read.meaning.trees import (
     scripts,
 )
 from derive.read.meaning.usage import Usage
+from derive.read.parse import show
 from derive.read.syntax import Node
 
 VALUE_LETTERS = frozenset("VvQqA")
@@ -76,6 +77,12 @@ def counts_up(name: Name, body: Node, usage: Usage) -> bool:
         for index in (*name.indices, earlier[0])
     ]
     return ends in (["+", ""], ["", "-"])
+
+
+def counts_down(name: Name, body: Node, usage: Usage) -> bool:
+    """Whether it gives the member at t from the one at t + 1, as a return is computed."""
+    later = {show(other.indices[0]) for other in uses_of(name, body, usage)}
+    return usage.is_rl and not name.args and show(name.indices[0]) == "t" and later == {"t + 1"}
 
 
 def drops_constant(left: Node, right: Node) -> bool:

@@ -6,12 +6,13 @@ from dataclasses import replace
 from itertools import pairwise
 
 from derive.read.discourse import assumptions, trust
-from derive.read.discourse.forms import VALUE_LETTERS, counts_up, uses_of
+from derive.read.discourse.forms import VALUE_LETTERS, counts_down, counts_up, uses_of
 from derive.read.discourse.link import Link, Outcome, with_unsettled
 from derive.read.discourse.traits import is_closed, is_understood, sides_of
 from derive.read.discourse.trials import Trial
 from derive.read.meaning.chance import information
 from derive.read.meaning.context import Clause, Context
+from derive.read.meaning.decisions import matrices
 from derive.read.meaning.decisions.mdp import DELAY
 from derive.read.meaning.decisions.quantities import CRITIC
 from derive.read.meaning.definitions import EXAMPLE_LETTERS, same_object
@@ -161,6 +162,9 @@ def defines(link: Link, name: Name, trial: Trial) -> bool:
         return is_declared
     if context.is_a(name.label, "confirmed") and not _is_said(link) and not is_constant(link.right):
         return False
+    is_matrix_form = matrices.policy_of(trial.attempts[0].reading.reader) is not None
+    if is_matrix_form and name.is_plain and name.base in "Vv" and not _is_said(link):
+        return False
     if is_declared or is_new(name, trial):
         return True
     clauses = [c for c in context.definitions.get(name.label, ()) if same_object(c.name, name)]
@@ -269,7 +273,11 @@ def as_definition(link: Link, name: Name, context: Context, usage: Usage) -> Out
         return Outcome(context, given="an equation being solved")
     uses = uses_of(name, link.right, usage)
     is_recurrence = any(not is_constant(index) for use in uses for index in use.indices)
-    if is_recurrence and not name.is_span and not counts_up(name, link.right, usage):
+    if (
+        is_recurrence
+        and not name.is_span
+        and not any(counts(name, link.right, usage) for counts in (counts_up, counts_down))
+    ):
         context = assumptions.assume(context, link.left, "=", link.right, usage)
         return Outcome(with_unsettled(context, link), "a recurrence")
     times = [*name.indices, *(scripts(arg)[1] for arg in name.args)]

@@ -85,7 +85,8 @@ def settle(link: Link, context: Context, usage: Usage, seed: int) -> Outcome:
         return Outcome(context, obstacle=Unclear("this kind of relation is not checked", link.sign))
     may_assign = relation == "=" and link.setting.is_first and "claim" not in roles
     if may_assign and is_update(name, left, right, context, usage):
-        if name is not None and counts_up(name, right, usage):
+        is_named = name is not None and "define" in roles and not uses_of(name, right, usage)
+        if name is not None and ((is_named and not name.indices) or counts_up(name, right, usage)):
             context = assumptions.define(context, name, right)
         return Outcome(context, given="an update rule")
     if (
@@ -248,7 +249,11 @@ def _unsettled(link: Link, name: Name | None, trial: Trial) -> Outcome:
         return Outcome(context, obstacle=obstacle)
     # A display that no word introduces is rarely an assumption.
     is_introduced = bool(link.setting.roles - {"", "universal"}) or not link.setting.is_prominent
-    if is_undecided and is_introduced and not link.setting.is_chained:
+    if (
+        is_undecided
+        and is_introduced
+        and not (link.setting.is_chained and link.setting.is_prominent)
+    ):
         context = with_unsettled(context, link)
     return Outcome(context, trial=trial)
 

@@ -8,6 +8,7 @@ from derive.evaluate import Evaluator, Evidence, Instance
 from derive.evaluate.compare import printed_decimal
 from derive.read.discourse.trials import Attempt, Trial
 from derive.read.meaning.context import Context
+from derive.read.meaning.names import MAIN
 from derive.read.meaning.reader import Reader
 from derive.read.meaning.trees import Unclear, factors, letter
 from derive.read.syntax import Node
@@ -49,11 +50,10 @@ def one_sided(attempt: Attempt) -> list[Symbol]:
     """The unexplained symbols that only one side depends on."""
     step, unexplained = attempt.reading.step, attempt.reading.reader.unexplained
     assert step is not None
-    return [
-        symbol
-        for symbol in unexplained
-        if (symbol in step.left.free) != (symbol in step.right.free)
-    ]
+    orders = (fact for fact in step.facts if all(arg.op == "sym" for arg in fact.args))
+    compared = {symbol for fact in orders for symbol in fact.free}
+    lone = (step.left.free ^ step.right.free) - compared
+    return [symbol for symbol in unexplained if symbol in lone]
 
 
 def doubt(trial: Trial, setting: Setting) -> Unclear | None:
@@ -115,12 +115,9 @@ def reservation(trial: Trial, setting: Setting) -> Unclear | None:
 def _is_rounded(step: Step, attempt: Attempt) -> bool:
     assert attempt.result is not None and attempt.result.counterexample is not None
     sides = step.left, step.right
-    decimals = [part.data for side in sides for part in side.walk() if part.op == "decimal"]
-    if (
-        attempt.result.counterexample.instance
-        or printed_decimal(step) is not None
-        and len(decimals) == 1
-    ):
+    worked = [side for side in sides if side.op != "decimal" or printed_decimal(step) is None]
+    decimals = [part.data for side in worked for part in side.walk() if part.op == "decimal"]
+    if attempt.result.counterexample.instance:
         return False
     left, right = (Evaluator(Instance(0, 0)).value(side) for side in sides)
     return any(len(digits.strip("0.")) > 1 for digits in decimals) and abs(
@@ -164,9 +161,9 @@ def _example(step: Step, setting: Setting) -> str | None:
 def _given_a_form(step: Step) -> str | None:
     """A distribution on one side only, where the other may be its formula, as in a likelihood."""
     for own, other in (step.left, step.right), (step.right, step.left):
-        if any(isinstance(s, Random | Definition) or _is_table(s) for s in other.free):
+        if any(isinstance(s, Random | Definition) or is_table(s) for s in other.free):
             continue
-        for part in (part for part in own.walk() if part.op == "sym" and _is_table(part.data)):
+        for part in (part for part in own.walk() if part.op == "sym" and is_table(part.data)):
             shown = {symbol for arg in part.args for symbol in arg.free} & own.free
             if shown and shown <= other.free:
                 return str(part.data.name)
@@ -176,11 +173,11 @@ def _given_a_form(step: Step) -> str | None:
 def _stray_law(step: Step, reader: Reader) -> str | None:
     """An unknown distribution of states on one side, which may be the process's own."""
     laws = reader.findings.all("laws of states") if reader.findings.has("process") else []
-    own = sorted(s.name for s in step.left.free ^ step.right.free if _is_table(s))
+    own = sorted(s.name for s in step.left.free ^ step.right.free if is_table(s))
     return next((name for name in own if name in laws), None)
 
 
-def _is_table(symbol: Symbol) -> bool:
+def is_table(symbol: object) -> bool:
     return isinstance(symbol, Function) and bool(symbol.outcomes)
 
 
@@ -190,7 +187,9 @@ def _unsettled(trial: Trial, attempt: Attempt) -> Node | None:
     for relation in reversed(trial.claim.context.unsettled):
         own = {letter(part) for part in relation.walk() if part.kind == "name"} - {"\\top"}
         subject = letter(relation.children[0]) if len(factors(relation.children[0])) == 1 else ""
-        if subject in unknown or (own and own <= letters | {"\\sum", "E", "P", "\\mathbb{E}"}):
+        if subject in unknown or (
+            own and own <= letters | {"\\sum", "\\mathbb{E}", "E", *MAIN, *"ijk"}
+        ):
             return relation
     return None
 

@@ -35,6 +35,7 @@ KINDS = _table(
     stochastic=r"(?:row-)?stochastic(?: \w+)? matrix|transition matrix|转移矩阵|随机矩阵",
     logistic=r"logistic|sigmoid|сигмоид\w*",
     independent=r"independent(?:ly)?|独立|независим\w+",
+    pairwise=r"pairwise|两两|попарно",
     iid=r"i\.?i\.?d\.?|identically distributed|same distribution|copies|samples|draws|独立同分布",
     dependent=r"(?:possibly |not in)?dependent(?! on)|correlated",
     fixed=r"(?:\w*not|\w+n't) (?:depend|involve|vary)\w*|free of|无关|не завис\w+",
@@ -56,7 +57,7 @@ KINDS = _table(
 # What the relation that follows is for.
 ROLES = _table(
     solve=r"(?:to|equals?|be|is) zero|vanish(?:es)?(?= at|:|\s*$)|solv(?:e|es|ing)(?! for)"
-    r"|roots? (?:of|are|is)"
+    r"|by setting(?=\s*$)|roots? (?:of|are|is)|solutions? (?:of|to)"
     r"|at (?:the|a|its) (?:minim|maxim|optim|peak|stationary)\w*|critical points?"
     r"|cho[os]\w+.{0,30}? so that|first[ -]order cond\w+|subject to|s\.t\.|constrain\w*"
     r"|(?:min|max)imi[sz]ing (?:with|over|gives|yields)|(?<!均值)(?:等于|为) ?[0零]|解得"
@@ -75,12 +76,15 @@ ROLES = _table(
     binary_log=r"base[ -](?:2|two)|in bits",
 )
 MOMENTS = _table(
-    E=r"means?|expectation|expected value|均值为?|期望为?", Var=r"variances?|方差为?|дисперси\w"
+    E=r"means?|expectation|expected value|均值为?|期望为?",
+    Var=r"variances?|方差为?|дисперси\w",
+    SD=r"standard deviations?|标准差为?",
 )
 # Distributions with at most one parameter to look for.
 LAWS = re.compile(
     r"standard (?:normal|Gaussian)"
-    r"|\b(?:Bernoulli|Poisson|exponential)(?=[a-z ]* (?:parameter|rate|probabilit|mean)\w* \ue000)"
+    r"|\b(?:Bernoulli|Poisson|exponential)"
+    r"(?=[a-z ]* (?:parameter|rate|probabilit|mean)\w* \ue000| ?\( ?\ue000)"
     r"|uniform(?=(?:ly)?(?: distribut\w+| random variable)? (?:on|over|in) \ue000)"
 )
 # How a description starts after its symbol, and what sets a word apart from the next symbol.
@@ -97,7 +101,7 @@ CLAUSE = re.compile(
     r"[;:]|, (?![\ue000]|and \ue000)|\b(?:let|where|with|that|if)\b|\b(?:is|are|be)\b(?! $)",
     re.IGNORECASE,
 )
-REWARDS = re.compile(r"\brewards?\b", re.IGNORECASE)
+REWARDS = re.compile(r"\brewards?\b(?:\W+\w+){0,4}\W*$", re.IGNORECASE)
 QUALIFIES = re.compile(
     r"\b(?:where|with|for|if|when(?:ever)?|given|provided|here|где|при)\b|其中|式中", re.IGNORECASE
 )

@@ -26,6 +26,7 @@ from derive.read.find.scanner import (
     Scanner,
 )
 
+_CALLOUT = re.compile(r"^:{3,} *\{[^\n]*\}\s*\Z", re.MULTILINE)
 _FRONT_MATTER = re.compile(
     r"(---|\+\+\+)[ \t]*\n(?=[\w#\"']|\1).*?^(?:\1|\.\.\.)[ \t]*$", re.M | re.S
 )
@@ -100,6 +101,8 @@ class MarkdownScanner(Scanner):
                     self.walls.append(start)
                 elif re.search(r"\$\$|\\|\n", title):
                     continue  # a lone `=` or `-` in a formula underlines nothing
+                if _CALLOUT.search(self.text, max(start - 200, 0), start):
+                    continue  # the title of a callout
                 heading = self.mark("heading", self.plain(title), int(token.tag[1]))
                 yield Region(start, start, [self.mark("break"), heading])
                 yield Region(end, end, [self.mark("break")])

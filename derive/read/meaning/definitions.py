@@ -24,6 +24,7 @@ from derive.read.parse import show
 from derive.read.syntax import Node
 from derive.terms import Definition, Symbol, Term, Variable, as_term, substitute
 from derive.terms.build import And, Eq, cases
+from derive.terms.domains import COUNTS
 
 if TYPE_CHECKING:
     from derive.read.meaning.reader import Reader
@@ -229,7 +230,10 @@ def _define(
     others = [arrays.scalar(body) for tests, body in branches if not tests]
     if last.indices and others and any(part.data == symbol for part in others[-1].walk()):
         special.append(
-            (_recursion_ends(reader, last, params, bool(special)), _elsewhere(reader, last, params))
+            (
+                _recursion_ends(reader, clauses[-1], params, bool(special)),
+                _elsewhere(reader, last, params),
+            )
         )
     if special and not others:
         if reader.usage.is_rl and last.base in ("G", "V", "Q", "v", "q"):
@@ -251,14 +255,24 @@ def _shape_of_sequence(reader: Reader, clause: Clause) -> Array | None:
     return Array(variables.dimension(reader), None, lambda i: i)
 
 
-def _recursion_ends(reader: Reader, name: Name, params: list[Variable], has_start: bool) -> Term:
+def _recursion_ends(
+    reader: Reader, clause: Clause, params: list[Variable], has_start: bool
+) -> Term:
     """Where a recursion stops, at a value that the text may leave unstated."""
-    if not name.is_span:
+    name = clause.name
+    uses = (reader.name(part) for part in clause.body.walk() if letter(part) == name.base)
+    is_backward = any(
+        use.label == name.label and show(use.indices[0]) == "t + 1" for use in uses if use.indices
+    )
+    if not name.is_span and not is_backward:
         starts = ("0", "1") if any(mentions(index, "t") for index in name.indices) else ("1", "0")
         return params[0]() <= int(reader.choose(f"{name.label} starts at", *starts))
-    if not has_start and any(head(part) in ("\\sum", "\\prod") for part in reader.claimed):
+    if not (has_start and name.is_span) and any(
+        head(part) in ("\\sum", "\\prod") for part in reader.claimed
+    ):
         reader.doubt(f"nothing says where the recursion for {name.label} ends")
-    return params[1]() <= params[0]()
+    end = params[1]() if name.is_span else reader.once("end", lambda: Variable("end", COUNTS))()
+    return end <= params[0]()
 
 
 def _generic(name: Name) -> Node:

@@ -152,7 +152,11 @@ def _applied(reader: Reader, apply: Callable[[Term], Term], node: Node, stream: 
             value, bracket = reader.read(group), stream.take()
             if bracket.kind == "script" and head(node) in ("log", "ln"):
                 question = f"the power at {bracket.end}"
-                if reader.choose(question, "inside", "outside", local=True) == "inside":
+                is_plain = scripts(bracket)[2].kind in ("number", "name", "empty")
+                if (
+                    not is_plain
+                    or reader.choose(question, "inside", "outside", local=True) == "inside"
+                ):
                     return each(apply, products.after_bracket(reader, value, bracket))
             return products.after_bracket(reader, each(apply, value), bracket)
         count = len(stream.nodes)

@@ -35,6 +35,7 @@ VALUE_FUNCTIONS = frozenset("VvUuWwQqfg")
 MOMENTS = {"\\mathbb{E}": "mean", "E": "mean", "\\mathbf{E}": "mean", "\\mathbb{V}": "variance"}
 MOMENTS |= dict.fromkeys(("Var", "var", "\\mathbb{Var}", "\\mathbb{D}"), "variance")
 MOMENTS |= dict.fromkeys(("Cov", "cov"), "covariance")
+MOMENTS |= dict.fromkeys(("SD", "sd", "Std"), "deviation")
 STARS = frozenset({"*", "\\star", "\\ast"})
 # Subscripts that name the weights of a learned function.
 WEIGHTS = frozenset({THETA, "\\phi", "\\psi", "\\omega"})
@@ -115,13 +116,14 @@ class Name:
         operands = self.operands
         kept: list[Node] = []
         for at, arg in enumerate(args):
-            if self.is_rl and at and is_usual_draw(arg):
+            is_start = self.base in MAIN and policy is not None and arg.text in ("\\mu", "\\rho")
+            if self.is_rl and at and (is_start or is_usual_draw(arg)):
                 continue
             if self.is_rl and (PI in letter(arg) or letter(arg) in self.policies):
                 weights = scripts(arg)[1]
                 if letter(weights) == THETA and not at:
                     kept.append(weights)
-                elif not at or bar is not None:
+                elif not at or bar is not None or self.base in MAIN:
                     policy = arg
                 continue
             if (
@@ -136,6 +138,8 @@ class Name:
             else:
                 kept.append(arg)
         bar = bar if bar is not None and bar < len(kept) else None
+        if self.is_rl and self.base == PI and bar is None and [*map(kind, kept)] == ["s", "a"]:
+            kept, bar = kept[::-1], 1
         span = Node("product", "", (self.node, group), self.node.start, group.end)
         if self.base in MAIN and content in self.samples:
             # The likelihood of a whole sample is one number, which its factorisation defines.
@@ -314,6 +318,8 @@ def _with_superscript(name: Name, sup: Node, usage: Usage) -> Name:
     text = letter(sup)
     if is_transpose(sup) and (text != "T" or name.bold or name.label in usage.arrays):
         return replace(name, transposed=True)
+    if text == "R" and usage.is_rl and name.base in "VQAJ":  # of rewards, and not of costs
+        return name
     if text == "H" and name.bold:
         return replace(name, power=sup)
     if is_lone_sign(sup):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from derive.read.meaning import arrays, functions, references
@@ -53,8 +54,9 @@ def product(reader: Reader, nodes: list[Node]) -> Value:
     stream = Stream(nodes)
     if "".join(node.text for node in nodes).lstrip("0123456789") in _ABBREVIATIONS:
         reader.doubt("these letters may be one name: set it in \\mathrm", nodes[-1])
-    if len(nodes) > 1 and nodes[0].kind == "number":
-        reader.findings.note("doubled", nodes[1].start)
+    for before, node in pairwise(nodes):
+        if before.kind == "number":
+            reader.findings.note("doubled", node.start)
     value = _factor(reader, stream)
     while stream:
         node = stream.next
@@ -142,6 +144,7 @@ def factor(reader: Reader, stream: Stream) -> Value:
             expectations.read,
             information.read,
             functions.read,
+            matrices.backup,
         ):
             if (value := read(reader, node, stream)) is not None:
                 return value
@@ -181,7 +184,9 @@ def _named(reader: Reader, name: Name, stream: Stream) -> Value:
     if (square := stream.bracket("[]")) and is_call(name, square) and name.key not in reader.bound:
         entry = replace(name, indices=(*name.indices, *items(square.children[0])))
         return after_bracket(reader, references.reference(reader, entry), stream.take())
-    group = stream.bracket("()")
+    group = stream.bracket("()") or (
+        square if square and bare(square.children[0]).kind == "given" else None
+    )
     is_operator = scripts(name.node)[0].kind == "word" or "\\mathbb" in name.base
     is_followed = group is None and stream.next.kind not in ("empty", "operator")
     if is_operator and is_followed and name.label not in reader.context.definitions:

@@ -9,18 +9,19 @@ from typing import TYPE_CHECKING
 from derive.read.meaning import arrays, customs, definitions, variables
 from derive.read.meaning.arrays import Array, Value, scalar
 from derive.read.meaning.calculus import binders, derivatives
-from derive.read.meaning.chance import probability
+from derive.read.meaning.chance import distributions, probability
 from derive.read.meaning.decisions import matrices, quantities
 from derive.read.meaning.names import (
     COEFFICIENTS,
     PI,
     THETA,
+    USUAL_LAWS,
     VALUE_FUNCTIONS,
     Name,
     is_reference,
     kind,
 )
-from derive.read.meaning.trees import Unclear, bare, head, items, letter, scripts
+from derive.read.meaning.trees import Unclear, bare, factors, head, items, letter, scripts
 from derive.read.parse import show
 from derive.read.syntax import Node
 from derive.terms import Term, as_term
@@ -54,16 +55,18 @@ def is_function(reader: Reader, name: Name, group: Node) -> bool:
     is_simple = is_reference(content) and scripts(content)[2].kind != "number"
     if is_entry(reader, name):
         return is_simple and kind(content) == "a"
-    shapes = [
-        bool(clause.name.args or clause.name.operands)
-        for clause in context.definitions.get(name.label, ())
-    ]
+    clauses = context.definitions.get(name.label) or context.definitions.get(
+        name.base * bool(name.primes), ()
+    )
+    shapes = [bool(clause.name.args or clause.name.operands) for clause in clauses]
     is_number = name.label in context.ranges or context.is_a(name.label, *_NUMBER_KINDS)
     is_number &= name.base in usage.uncalled or not context.is_a(name.label, "function")
     if any(shapes) and not (all(shapes) and is_number and not is_simple):
         return is_simple or name.base not in usage.uncalled or name.base not in "pq"
     is_weight = (name.indices or is_number) and not is_simple and name.base not in FUNCTION_LETTERS
     if context.is_a(name.label, "function", "distribution") and not is_weight:
+        return True
+    if shapes and name.base in USUAL_LAWS and distributions.named_law(reader, name.node):
         return True
     if shapes:
         return (
@@ -99,6 +102,8 @@ def reference(reader: Reader, name: Name) -> Value:
         name = replace(name, args=reader.everywhere, bold=False)
     if (array := matrices.over_states(reader, name)) is not None:
         return array
+    if len(name.args) == 1 and (law := distributions.named_law(reader, factors(name.node)[0])):
+        return law.density(reader.number(name.args[0]))
     filled, clauses = definitions.clauses_for(reader, name)
     if clauses:
         try:
@@ -166,7 +171,10 @@ def _kronecker(reader: Reader, name: Name) -> Term | None:
     if any(head(index) in ("t", "h") for index in name.indices) or name.power is not None:
         return None
     reader.notes[f"{name.key} is 1 where its indices agree, and else 0"] = None
-    return indicator(Eq(*map(reader.integer, name.indices)))
+    indices = [reader.integer(node) for node in name.indices]
+    for node, index in zip(name.indices, indices, strict=True):
+        variables.link(reader, (name.key, 0), node, index)
+    return indicator(Eq(*indices))
 
 
 def unknown(reader: Reader, name: Name) -> Value:

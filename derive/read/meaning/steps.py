@@ -14,7 +14,7 @@ from derive.read.meaning.trees import NotAClaim, Unclear, letter
 from derive.read.meaning.usage import Usage
 from derive.read.parse import show
 from derive.read.syntax import Node
-from derive.terms import Definition, Step, Term, Variable, unfold
+from derive.terms import Definition, Random, Step, Term, Variable, unfold
 from derive.terms.build import At
 from derive.terms.domains import is_finite
 from derive.terms.term import BINDERS
@@ -142,7 +142,7 @@ def _assumed(reader: Reader, left: Term, right: Term) -> Iterator[Term]:
             for part in node.walk()
             if part.kind == "name" and "\\mathbb" not in part.text
         }
-        summed = reader.usage.summed if "\\sum" in own else set()
+        summed = reader.usage.summed if "\\sum" in own else {*"ijk"}
         if own - letters - summed - {"\\sum", "\\top", "T", "E", "P"}:
             continue
         if reader.choose(ASSUMED, "not used", "used", local=True, informed="used") == "not used":
@@ -152,6 +152,9 @@ def _assumed(reader: Reader, left: Term, right: Term) -> Iterator[Term]:
         except (Unclear, NotAClaim):
             reader.doubt("an earlier assumption could not be read", node)
             continue
+        is_of_family = any(isinstance(p.data, Random) and p.args for p in fact.walk())
+        if is_of_family and not reader.usage.is_rl:
+            reader.doubt("an earlier assumption about a whole family could not be used", node)
         unknown = {s for s in fact.free - symbols if not isinstance(s, Definition)}
         if fact.free & symbols and len(unknown) <= 1:
             yield fact

@@ -7,7 +7,7 @@ from derive.read.syntax import Node
 
 # Operators that people also type as plain letters. The second kind needs a bracket.
 _FUNCTIONS = ("log", "exp")
-_SPELLED = ("KL", "Var", "Cov", "Pr", "tr", "clip", "softmax", "sigmoid")
+_SPELLED = ("KL", "Var", "Cov", "SD", "Pr", "tr", "clip", "softmax", "sigmoid")
 
 
 class Stream:

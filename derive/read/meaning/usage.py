@@ -12,6 +12,7 @@ from derive.read.meaning.names import (
     INDEX_LETTERS,
     MAIN,
     PI,
+    TAU,
     THETA,
     USUAL_LAWS,
     WEIGHTS,
@@ -43,6 +44,7 @@ _SAMPLES = frozenset({"X", "Y", "D", "\\mathcal{D}", "\\mathcal{X}"})
 # In a long document, one stray V(S) or f(τ) does not show a decision process.
 _CHAINS_FOR_A_SIGN = 40
 _POLICIES = frozenset({"\\mu", "\\beta", "\\nu", "b"})
+_BELLMAN = {"\\gamma"}, {"V", "v"}, {"P", "\\mathcal{P}"}
 SCALAR_BASES = frozenset({"e", "\\gamma", "\\lambda", "\\beta", "\\alpha", "p", "q", "r"})
 
 
@@ -93,6 +95,8 @@ class Usage:
         for chain in chains:
             usage._note_title(chain)
             usage._note_sample(chain)
+            letters = {letter(part) for side in chain.sides for part in side.walk()}
+            usage._signs_of_rl += all(letters & spellings for spellings in _BELLMAN)
             for side in chain.sides:
                 usage._note(side, is_alone=not chain.signs)
         usage.indexed |= {
@@ -188,6 +192,7 @@ class Usage:
             self._note_script(*scripts(node))
         elif node.kind == "relation" and node.text == "sim":
             self.laws.add(letter(factors(node.children[1])[0]))
+            self._signs_of_rl += letter(node.children[0]) == TAU and letter(node.children[1]) == PI
             self.drawn |= {show(item) for item in items(inside(node.children[0]))}
         elif node.kind == "group" and node.text == "‖‖":
             content = bare(node.children[0])

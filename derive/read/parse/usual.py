@@ -81,6 +81,7 @@ LETTERS = {
     for prefix, font, letters in _LETTERS
     for letter in letters
 }
+LETTERS |= {f"\\{letter}cal": ("\\mathcal", letter) for letter in ascii_uppercase}
 # What some of the above mean if two, or three, arguments follow them in braces.
 LONGER_FORMS = (
     r"""

@@ -195,7 +195,8 @@ IGNORED = SPACES | frozenset(
 # "" is upright or italic type, which does not change a name.
 FONTS = _table(
     {
-        "": r"\mathrm \mathit \mathsf \mathtt \mathnormal \operatorname \operatornamewithlimits",
+        "": r"\mathrm \mathit \mathsf \mathsfit \mathtt \mathnormal \operatorname"
+        r" \operatornamewithlimits",
         r"\mathbf": r"\mathbf \boldsymbol \bm \pmb \bold \mathbfit \symbf \vec \overrightarrow",
         r"\mathbb": r"\mathbb \mathds \mathbbm \Bbb",
         r"\mathcal": r"\mathcal \mathscr",

@@ -140,6 +140,11 @@ NOTES = {
     "differentials are not products": r"""
         $$d(x^2 y) = 2xy \, dx + x^2 \, dy$$ @open
     """,
+    "sums over pairs, and increments": r"""
+        $$\left(\sum_{i=1}^n u_i\right)^2 = \sum_{i=1}^n u_i^2 + \sum_{i \ne j} u_i u_j$$ @holds
+        $$\left(\sum_{i=1}^n u_i\right)^2 = \sum_{i=1}^n u_i^2 + \sum_{i < j} u_i u_j$$ @wrong
+        $$\lim_{\Delta u \to 0} \frac{(u + \Delta u)^2 - u^2}{\Delta u} = 2u$$ @holds
+    """,
 }
 
 

@@ -158,6 +158,22 @@ NOTES = {
         $$d^\pi(s') = \sum_{s,a} d^\pi(s) \pi(a|s) P(s'|s,a)$$ @open
         $$E_{s \sim \nu, a \sim \pi}[\log \pi(a|s) - \log \pi_0(a|s)] = KL(\pi \| \pi_0)$$ @open
     """,
+    "a recursion backwards in time": r"""
+        $$u_t = r_t + \gamma (1 - \lambda) W(s_{t+1}) + \gamma \lambda u_{t+1}$$ @given
+        $$u_t - r_t = \gamma (1 - \lambda) W(s_{t+1}) + \gamma \lambda (r_{t+1} + \gamma (1 - \lambda) W(s_{t+2}) + \gamma \lambda u_{t+2})$$ @holds
+        $$u_t - r_t = \gamma (1 - \lambda) W(s_{t+1}) + \gamma \lambda (r_{t+1} + \gamma (1 - \lambda) W(s_{t+2}) + \gamma u_{t+2})$$ @wrong
+    """,
+    "only the last action is averaged over": r"""
+        Let $y_t = R_{t+1} + \gamma Q(S_{t+1}, A_{t+1})$.
+        $$E_{A_{t+1} \sim \pi}[y_t] = R_{t+1} + \gamma \sum_a \pi(a \mid S_{t+1}) Q(S_{t+1}, a)$$ @holds
+    """,
+    "a matrix equation without a policy": r"""
+        $$v = R + \gamma P v$$ @holds
+        $$v = (I + \gamma P)^{-1} R$$ @wrong
+    """,
+    "the transition as an operator": r"""
+        $$Q^\pi(s, a) = r(s, a) + \gamma [P V^\pi](s, a)$$ @holds
+    """,
 }
 
 

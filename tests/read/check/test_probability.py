@@ -125,6 +125,8 @@ NOTES = {
         $$p(\theta \mid y) = \frac{p(y \mid \theta) p(\theta)}{p(y)}$$ @holds
         $$p(y) = \int p(y \mid \theta) p(\theta) \, d\theta$$ @holds
         $$p(\theta \mid y) = \frac{p(y \mid \theta) p(y)}{p(\theta)}$$ @wrong
+    """,
+    "what a Bayesian model may assume": r"""
         $$p(z \mid y) = \int p(z \mid \theta) p(\theta \mid y) \, d\theta$$ @open
         $$p(\theta \mid y) = \frac{p(y \mid \theta) \pi(\theta)}{p(y)}$$ @open
     """,
@@ -173,6 +175,20 @@ NOTES = {
         $$E_{z \sim p}[f g] = E_{z \sim p}[f] E_{z \sim p}[g]$$ @open
         $$\max_j (f + g) = \max_j f + \max_j g$$ @open
         $$\nabla_w \log p(y, z) = \nabla_w \log p(y) - \nabla_w \log p(z \mid y)$$ @open
+    """,
+    "a named law as a density": r"""
+        Let $q = \mathcal{N}(0, s^2)$. @given
+        $$\log q(z) - \log q(0) = -\frac{z^2}{2 s^2}$$ @holds
+    """,
+    "independence in pairs": r"""
+        The events $A$, $B$ and $C$ are pairwise independent.
+        $$P(B \cap C) = P(B) P(C)$$ @holds
+        $$P(A \mid B \cap C) = P(A)$$ @open
+    """,
+    "a standard deviation": r"""
+        Let $Y$ have mean $m$ and standard deviation $s$.
+        $$E[(Y - m)^2] = s^2$$ @holds
+        $$SD(-2Y) = 2s$$ @holds
     """,
 }
 

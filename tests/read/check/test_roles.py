@@ -141,6 +141,12 @@ NOTES = {
         $$(u + 1)^2 = \{\text{multiply out}\} @given
         = u^2 + u + 1$$ @wrong
     """,
+    "an equation whose solution is wanted is no assumption": r"""
+        We want the solution of
+        $$z^3 - c = 0$$ @given
+        For any $z$, one step gives
+        $$z - \frac{z^3 - c}{3 z^2} = z - \frac{z^3 - c}{z^2}$$ @wrong
+    """,
 }
 
 
@@ -157,6 +163,12 @@ def test_in_a_partly_understood_document_a_counterexample_needs_a_second_witness
     typo = r"$$\sum_{i=1}^n (x_i - y_i)^2 = \sum_{i=1}^n (x_i^2 + 2 x_i y_i + y_i^2)$$"
     judged(f"{leap} @wrong")
     judged(f"{UNREADABLE}\n{leap} @open\n{typo} @wrong\n$$2 + 2 = 5$$ @wrong")
+
+
+def test_where_more_fails_than_holds_a_step_about_distributions_needs_a_fix(judged):
+    leaps = r"$$E[X^3] = E[X] E[X^2] + 7$$", r"$$E[|X|] = E[X^2] + P(X > 0)$$"
+    judged(f"{leaps[0]} @wrong")
+    judged(f"{leaps[0]} @open\n{leaps[1]} @open\n$$(u + 1)^3 = u + 7$$ @wrong")
 
 
 def test_each_documented_declaration_is_understood():

@@ -70,7 +70,32 @@ def read(reader: Reader, node: Node, stream: Stream) -> Value | None:
     body = stream.take_rest()
     if sub == EMPTY:
         sub = _only_index(reader, body, node)
-    return fold(reader, _FOLDS[word], ranges_of(sub, sup), body)
+    ranges = ranges_of(sub, sup)
+    if _is_over_pairs(reader, node):
+        reader.findings.link(*(bare(child).text for child in sub.children))
+        ranges = [replace(ranges[0], node=bare(sub.children[1]), filters=()), *ranges]
+    return fold(reader, _FOLDS[word], ranges, body)
+
+
+def _is_over_pairs(reader: Reader, operator: Node) -> bool:
+    """`Σ_{i ≠ j}` runs over j too, if j is nowhere but under such sums."""
+    sub = scripts(operator)[1]
+    pair = [bare(child) for child in sub.children]
+    if sub.text not in ("!=", "<", ">", "<=") or not all(
+        x.text in ("i", "j", "k", "l") for x in pair
+    ):
+        return False
+    if pair[1].text in reader.bound:
+        return False
+    terms = (
+        node
+        for node in reader.claimed
+        if node.kind == "product" and any(scripts(x)[1] == sub for x in node.children)
+    )
+    covered = {id(part) for term in terms for part in term.walk()}
+    is_loose = any(part == pair[1] and id(part) not in covered for part in reader.claimed)
+    options = ("the first letter", "both")[:: 1 if is_loose else -1]
+    return reader.choose(f"the sum at {operator.start} runs over", *options, local=True) == "both"
 
 
 def _only_index(reader: Reader, body: list[Node], node: Node) -> Node:

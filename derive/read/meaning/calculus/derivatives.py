@@ -202,15 +202,23 @@ def _gradient(reader: Reader, body: Term, target: Term, node: Node) -> Term:
     ]
     reader.findings.note("moving" if target.data in body.free else "still", node)
     if target.data not in body.free:
-        tables = (s for s in body.free if isinstance(s, Function) and s.outcomes)
-        for table in tables if is_idle(reader) else ():
-            reader.findings.guess("depends " + table.name, node)
+        _guess_the_law(reader, body, node)
         # Nobody differentiates a constant letter, so it must hide the variable.
         for name in unknown:
             if name.label != target.data.name and _may_vary(name, body):
                 reader.findings.guess("depends " + name.label, node)
                 reader.findings.guess("guessed", (name.label, show(node)))
     return Gradient(body, target)
+
+
+def _guess_the_law(reader: Reader, body: Term, node: Node) -> None:
+    """In `∇_θ p(x)` it is p that depends on θ. A law with a tag, such as π_ref, is held fixed."""
+    tables = sorted(s.name for s in body.free if isinstance(s, Function) and s.outcomes)
+    plain = [name for name in tables if "_" not in name] or tables
+    for name in plain if is_idle(reader) else ():
+        reader.findings.guess("depends " + name, node)
+        if len(plain) > 1:
+            reader.findings.guess("guessed", (name, show(node)))
 
 
 def is_idle(reader: Reader) -> bool:

@@ -174,7 +174,7 @@ def weighted_sums(
     reader: Reader, draw: Draw, bound: dict[str, object]
 ) -> list[Callable[[Term], Term]]:
     """A weighted sum for each variable of a draw. The bindings grow as it goes."""
-    if not all(map(is_reference, draw.variables)):
+    if not all(is_reference(node) and reader.name(node).power is None for node in draw.variables):
         raise Unclear("what this expectation draws is not understood", draw.variables[0])
     first = factors(draw.law)[0] if draw.law is not None else None
     is_kernel = reader.usage.is_rl and (first is None or histories.is_kernel(first))

@@ -36,7 +36,7 @@ from derive.read.meaning.trees import (
 )
 from derive.read.syntax import Node
 from derive.terms import Term
-from derive.terms.build import E, Eq
+from derive.terms.build import E, Eq, sqrt
 
 if TYPE_CHECKING:
     from derive.read.meaning.reader import Reader
@@ -67,6 +67,8 @@ def read(reader: Reader, node: Node, stream: Stream) -> Value | None:
     else:
         sub, power = Node("list", ",", (sub, sup)), EMPTY
     sub, more = split_given(sub)
+    if len(more) == 1 and PI in letter(more[0]) and letter(sub) == TAU:  # E_{τ | π}
+        sub, more = Node("relation", "sim", (sub, more[0])), []
     draws, stated = drawing.subscript(reader, sub)
     acting = [node for node in given if node.text == "sim" and letter(node.children[1]) == PI]
     draws += [drawing.Draw((name_node(TAU),), bare(node.children[1])) for node in acting]
@@ -88,7 +90,9 @@ def read(reader: Reader, node: Node, stream: Stream) -> Value | None:
         value = average(x**2 if x is y else x * y) - (
             average(x) ** 2 if x is y else average(x) * average(y)
         )
-    value = products.after_bracket(reader, value, bracket)
+    value = products.after_bracket(
+        reader, each(sqrt, value) if moment == "deviation" else value, bracket
+    )
     return value if power == EMPTY else products.power(reader, value, power)
 
 

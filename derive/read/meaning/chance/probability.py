@@ -166,6 +166,8 @@ def _table(reader: Reader, name: Name, outcomes: int) -> Value:
     name = replace(name, base="p") if name.base in MAIN else name
     if name.policy is not None:
         reader.doubt(f"nothing says how {name.label} depends on the policy", name.node)
+    if name.base == PI and reader.findings.has("process"):
+        reader.doubt(f"{letter(name.args[0])} is not known to be an action", name.node)
     if name.base == PI and name.inferred:
         reader.doubt("π may be the prior or the posterior of the other distributions", name.node)
     for at, arg in enumerate(name.args[:outcomes], len(name.indices)):

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from derive.read.meaning.reader import Reader
 
 MAX_VARIABLES = 6
+_FIXED = "constant", "integer", "real", "event"
 _PARAMETERS = WEIGHTS | {"W", "\\mu", "\\beta", "\\lambda"}
 
 
@@ -75,7 +76,6 @@ def mark_random(reader: Reader, node: Node) -> bool:
     names = [name for name in mentioned(reader, node) if name.key not in reader.bound]
     if any(map(reader.process.is_random, names)):
         return True
-    fixed = ("constant", "integer", "real", "event")
     names = [
         n
         for n in names
@@ -83,9 +83,9 @@ def mark_random(reader: Reader, node: Node) -> bool:
         or n.base.startswith(("\\epsilon", "\\xi", "\\hat"))
         or context.knows(n.label)
     ]
-    declared = [n for n in names if n.label in context.laws or context.is_a(n.label, "random")]
+    declared = [n for n in names if _is_said_to_vary(reader, n.label)]
     free = [
-        n for n in names if not context.is_a(n.label, *fixed) and n.base not in reader.usage.counts
+        n for n in names if not context.is_a(n.label, *_FIXED) and n.base not in reader.usage.counts
     ]
     capitals = [n for n in free if n.base in "XYZWUV"]
     others = [n for n in free if n.base.isupper() and n.base not in "NTMCEPH" or "\\hat" in n.base]
@@ -99,6 +99,14 @@ def mark_random(reader: Reader, node: Node) -> bool:
         if name not in declared + capitals:
             reader.doubt(f"{name.label} is taken to be random", name.node, f"{name.label} random")
     return bool(chosen) or is_known
+
+
+def _is_said_to_vary(reader: Reader, label: str) -> bool:
+    context = reader.context
+    if label in context.laws or context.is_a(label, "random", "iid"):
+        return True
+    is_implied = context.is_a(label, "centred", "independent") and not reader.usage.is_rl
+    return is_implied and not context.is_a(label, *_FIXED)
 
 
 def random_variable(reader: Reader, name: Name) -> Term:
@@ -219,6 +227,9 @@ def _ordered(reader: Reader, owner: str) -> list[str]:
 
 
 def _are_independent(reader: Reader, one: str, other: str) -> bool:
+    if reader.context.has("pairwise") and len(reader.findings.all("random")) > 2:
+        reader.doubt("independence in pairs is used only for two variables at a time")
+        return False
     return any(
         {one.upper(), other.upper()} <= {x.upper() for x in group}
         for group in reader.context.independent
@@ -232,6 +243,7 @@ def _family(reader: Reader, name: Name) -> Random:
     sort = reader.findings.sort((variables.holder_of(name), 0))
     is_unnumbered = isinstance(sort, Term) and sort.op == "set"
     index = Variable("i", variables.NATURALS if reader.usage.horizons or is_unnumbered else COUNTS)
+    reader.is_special |= context.has("pairwise")
     law = _stated_law(reader, label)
     is_alike = context.is_a(label, "identical") and context.is_a(label, "independent")
     # Beside X, the x_i are its samples.

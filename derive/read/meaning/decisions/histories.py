@@ -31,9 +31,10 @@ from derive.read.meaning.trees import (
     is_constant,
     letter,
     name_node,
+    scripts,
 )
 from derive.read.syntax import Node
-from derive.terms import Symbol, Term, Variable
+from derive.terms import Symbol, Term, Variable, as_term
 from derive.terms.build import At, E, Eq
 
 if TYPE_CHECKING:
@@ -92,6 +93,11 @@ def over_process(
         first = _earliest(reader, timed)
         if not drawn and not given and reader.is_averaging:
             first = _implied_start(reader, randoms)
+
+        if first is not None and not given:
+            known += _earlier_rewards(reader, first, randoms)
+        elif not given:
+            known += _start(reader)
 
         def average(term: Term) -> Term:
             past = [] if given or first is None else _past(reader, first, term)
@@ -168,6 +174,29 @@ def _implied_start(reader: Reader, randoms: list[Name]) -> Term | None:
         return None
     now, model = min(times, key=moment), reader.process.model
     return model.act(now) if answer == 1 else model.state(now + 1)
+
+
+def _start(reader: Reader) -> list[Term]:
+    """Beside V(s_0), a mean over trajectories may be over those that start there."""
+    model, pairs = reader.process.model, (scripts(node)[:2] for node in reader.claimed)
+    times = {time.text for base, time in pairs if base.text == "s"}
+    if str(model.start) not in times or reader.is_averaging:
+        return []
+    answer = reader.choose("trajectories start", "anywhere", "at the state shown", local=True)
+    reader.is_special |= answer != "anywhere"
+    return [] if answer == "anywhere" else [model.state(as_term(model.start))]
+
+
+def _earlier_rewards(reader: Reader, first: Term, randoms: list[Name]) -> list[Term]:
+    """The rewards in the body that came before the first outcome drawn."""
+    model = reader.process.model
+    rewards = (n for n in randoms if kind(n.node) == "r" and n.indices)
+    times = (reader.integer(name.indices[0]) for name in rewards)
+    return [
+        model.reward_at(time)
+        for time in dict.fromkeys(times)
+        if time.free <= first.args[0].free and 2 * (moment(time) + 1 - model.delay) < _order(first)
+    ]
 
 
 def _past(reader: Reader, first: Term, body: Term) -> list[Term]:

@@ -7,9 +7,19 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from derive.read.meaning import arrays, references
-from derive.read.meaning.arrays import Array
-from derive.read.meaning.names import Name, is_reference, kind, read_name
-from derive.read.meaning.trees import items, name_node, split_given
+from derive.read.meaning.arrays import Array, Value
+from derive.read.meaning.names import PI, Name, is_reference, kind, read_name
+from derive.read.meaning.stream import Stream
+from derive.read.meaning.trees import (
+    EMPTY,
+    factors,
+    inside,
+    items,
+    letter,
+    name_node,
+    product,
+    split_given,
+)
 from derive.read.syntax import Node
 from derive.terms import Term
 
@@ -17,7 +27,7 @@ if TYPE_CHECKING:
     from derive.read.meaning.reader import Reader
 
 _HERE, _NEXT = (
-    Node("script", "", (name_node("s"), Node("word", w), Node("empty"))) for w in ("row", "column")
+    Node("script", "", (name_node("s"), Node("word", w), EMPTY)) for w in ("row", "column")
 )
 _KERNELS = ("P", "\\mathcal{P}")
 _COLUMNS = frozenset({"V", "v", "r", "R", "\\mathcal{R}"})
@@ -29,7 +39,7 @@ def over_states(reader: Reader, name: Name) -> Array | None:
         return None
     if name.base == "I":
         return arrays.identity(reader.process.states)
-    is_kernel = name.base in _KERNELS and name.policy is not None
+    is_kernel = name.base in _KERNELS
     if not is_kernel and name.base not in _COLUMNS:
         return None
     nodes = (_NEXT, _HERE) if is_kernel else (_HERE,)
@@ -45,6 +55,19 @@ def over_states(reader: Reader, name: Name) -> Array | None:
     return Array(states, states if is_kernel else None, entry)
 
 
+def backup(reader: Reader, bracket: Node, stream: Stream) -> Value | None:
+    """`[PV](s, a)`, the mean of V at the next state."""
+    parts, call = factors(inside(bracket)), stream.bracket("()")
+    if not reader.usage.is_rl or bracket.kind != "group" or call is None or len(parts) != 2:
+        return None
+    kernel, value = parts
+    if letter(kernel) not in (*_KERNELS, "\\mathbb{P}") or letter(value) not in ("V", "v"):
+        return None
+    chance = Node("group", "()", (Node("given", "|", (_NEXT, stream.take().children[0])),))
+    over = Node("script", "", (name_node("\\sum"), _NEXT, EMPTY))
+    return reader.read(product([over, kernel, chance, value, Node("group", "()", (_NEXT,))]))
+
+
 def policy_of(reader: Reader) -> Node | None:
     """The π of a bare P^π. Beside a bare Q, that matrix is over pairs, and is not modelled."""
 
@@ -56,18 +79,29 @@ def policy_of(reader: Reader) -> Node | None:
             for pair in pairwise(node.children)
         )
         called = {
-            node for node, bracket in pairs if bracket.text == "()" and _starts_with_state(bracket)
+            node
+            for node, bracket in pairs
+            if bracket.text in ("()", "[]") and _holds_outcomes(bracket)
         }
         names = [
             read_name(n, reader.usage)
             for n in reader.claimed
             if is_reference(n) and n not in called
         ]
-        kernels = (n.policy for n in names if n.base in _KERNELS and n.policy and not n.indices)
+        is_discounted = any(name.base == "\\gamma" for name in names)
+        kernels = (
+            n.policy or name_node(PI)
+            for n in names
+            if n.base in _KERNELS and not n.indices and (n.policy or is_discounted)
+        )
         return None if any(name.base in "Qq" for name in names) else next(kernels, None)
 
     return reader.once("matrix form", find) if reader.usage.is_rl else None
 
 
-def _starts_with_state(bracket: Node) -> bool:
-    return "s" in map(kind, items(split_given(bracket.children[0])[0])[:1])
+def _holds_outcomes(bracket: Node) -> bool:
+    first = items(split_given(bracket.children[0])[0])[:1]
+    return (
+        any(node.kind == "relation" or kind(node) != "?" or node.text == "\\cdot" for node in first)
+        or bracket.children[0].kind == "given"
+    )

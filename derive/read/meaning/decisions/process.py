@@ -227,7 +227,9 @@ class Process:
             return self.model.policy(name.policy)
         if name.base == THETA:
             return self.model.policy(name.node)
-        is_path_law = name.base in KERNELS or (name.base == "\\rho" and name.parameter is not None)
+        is_path_law = name.base in KERNELS or (
+            name.base in ("\\rho", "\\Pi") and name.parameter is not None
+        )
         if is_path_law and name.tags and name.tags[0] in self.reader.usage.calls:  # p_b(τ)
             return self.model.policy(name_node(name.tags[0]))
         tags = tuple(tag for tag in name.tags if tag not in ("0", "\\mu"))

@@ -39,7 +39,7 @@ def letters(reader: Reader, first: Token, atoms: list[Atom]) -> None:
         begin, end = function.span(1)
     for at, token in enumerate(tokens):
         if not begin <= at < end:
-            atoms.append(Atom("name", token.text, token.start, token.end))
+            append(atoms, Atom("name", token.text, token.start, token.end))
         elif at == begin:
             append(atoms, Atom("word", run[begin:end], token.start, tokens[end - 1].end))
 

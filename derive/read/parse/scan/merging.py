@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from derive.read.parse.atoms import LAYOUT, OPERATORS, Atom
+from derive.read.parse.atoms import BIG_OPERATORS, LAYOUT, OPERATORS, Atom
 from derive.read.parse.spans import extent
 
 # Two atoms in a row, as (kind, text, text), and the kind and text of what they make.
@@ -46,6 +46,8 @@ def append(atoms: list[Atom], atom: Atom) -> None:
     # `n! = 6` and `n!=6` hold factorials; only `a != b` is an inequality.
     if last.kind == "!" and atom.text == "=" and len(atoms) > 1:
         merged = ("sign", "!=") if atoms[-2].end < last.start and last.end == atom.start else None
+    if last.text == r"\Delta" and atom.kind == "name" and atom.text not in BIG_OPERATORS:
+        merged = "name", rf"\Delta {atom.text}"
     if merged and atom.kind != "close":
         atoms[-1] = Atom(*merged, *extent((last, atom)))
     elif last.kind == "&" and atom.text == "=" and len(atoms) > 1 and atoms[-2].kind == ":":
