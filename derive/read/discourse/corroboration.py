@@ -145,5 +145,9 @@ def _is_typo(result: Result, entry: Entry) -> bool:
     changed = sum(max(b - a, d - c) for _, a, b, c, d in edits)
     if len(old) == len(new):
         changed = min(changed, sum(x != y for x, y in zip(old, new, strict=True)))
-    is_reordered = sorted(old) == sorted(new)
+    is_reordered = sorted(filter(_is_content, old)) == sorted(filter(_is_content, new))
     return (changed <= TYPO or is_reordered) and size >= SUBSTANTIAL
+
+
+def _is_content(token: str) -> bool:
+    return token not in "()[]" and not token.startswith(("\\left", "\\right", "\\big", "\\Big"))

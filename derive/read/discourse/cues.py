@@ -240,8 +240,10 @@ def _laws(cue: re.Match[str], values: list[Node]) -> list[Node]:
 def _with_moments(text: str, mentions: list[Mention], context: Context, usage: Usage) -> Context:
     """ "X has mean μ and variance σ²" says what μ and σ are."""
     for operator, pattern in MOMENTS.items():
+        start = 0
         for cue in pattern.finditer(text):
-            before, is_followed = text[: cue.start()], MARK.match(text, cue.end() + 1)
+            before, is_followed = text[start : cue.start()], MARK.match(text, cue.end() + 1)
+            start = cue.end() if is_followed else start
             randoms = [
                 node
                 for label, node in _named(before, mentions, usage)

@@ -19,6 +19,8 @@ _CONTROLS = {"u": "a", "U": "A"}
 def spelling(usage: Usage) -> Spelling:
     """The usual letter for each of the document's own; empty if it uses the usual ones."""
     calls = [usage.calls[name] for name in (*"VQvq", PI) if name in usage.calls]
+    is_density = "q" in usage.calls and usage.calls["q"].children[0].kind == "given"
+    calls = [call for call in calls if not (is_density and call is usage.calls["q"])]
     calls += [usage.calls[name] for name in "rR" if calls and name in usage.calls]
     letters = {letter(arg).lower() for call in calls for arg in _arguments(call)}
     is_process = "\\gamma" in usage.letters or bool(letters & {"a", "u"})

@@ -56,7 +56,10 @@ def is_update(name: Name | None, left: Node, right: Node, context: Context, usag
     is_known = name is not None and name.label in context.definitions and name.base != THETA
     old, *same = factors(terms[0])
     is_earlier = (
-        head(old) == head(own[0]) and own[0].kind != "prime" and same == own[1:] and old != own[0]
+        head(old) == head(own[0])
+        and scripts(own[0])[0].kind != "prime"
+        and same == own[1:]
+        and old != own[0]
     )
     if not is_earlier or is_standard or is_known:
         return False
@@ -83,6 +86,15 @@ def counts_down(name: Name, body: Node, usage: Usage) -> bool:
     """Whether it gives the member at t from the one at t + 1, as a return is computed."""
     later = {show(other.indices[0]) for other in uses_of(name, body, usage)}
     return usage.is_rl and not name.args and show(name.indices[0]) == "t" and later == {"t + 1"}
+
+
+def counts_steps_left(name: Name, body: Node) -> bool:
+    """`V_0 = 0` and `V_1 = r` show that the index of a value is not the time."""
+    is_first = [index.text for index in name.indices] in (["0"], ["1"])
+    is_true = name.policy is not None or "*" in name.tags
+    return (
+        is_first and is_true and all(head(part) not in ("\\sum", "V", "Q") for part in body.walk())
+    )
 
 
 def drops_constant(left: Node, right: Node) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from derive.read.discourse import assumptions, trust
 from derive.read.discourse.forms import (
     VALUE_LETTERS,
+    counts_steps_left,
     counts_up,
     drops_constant,
     is_number,
@@ -132,8 +133,13 @@ def _failing(link: Link, name: Name | None, trial: Trial) -> Outcome | None:
         return Outcome(
             assumptions.assume(context, left, claim.relation, right, usage), "an assumption"
         )
+    is_value = usage.is_rl and name is not None and name.base in VALUE_LETTERS
     if is_equation and _is_estimate(link, name, trial):
-        return Outcome(context, given="an estimate")
+        # It is exact if the process is deterministic, and later steps may then rest on it.
+        return Outcome(with_unsettled(context, link) if is_value else context, given="an estimate")
+    if is_value and name is not None and counts_steps_left(name, right):
+        context = context.with_kind(["V"], "steps left")
+        trial = replace(trial, claim=replace(claim, context=context))
     if is_equation and name is not None and defines(link, name, trial):
         is_standard = (
             usage.is_rl and name.base in VALUE_LETTERS and (name.policy or "*" in name.tags)
@@ -181,7 +187,7 @@ def _failing(link: Link, name: Name | None, trial: Trial) -> Outcome | None:
     is_passing = not setting.is_prominent and not setting.is_chained and is_algebra(trial)
     is_passing &= not is_equation or is_lopsided(trial)
     is_assumed = "assume" in roles or ("property" in roles and is_algebra(trial))
-    is_assumed &= setting.is_first or not setting.is_prominent
+    is_assumed &= (setting.is_first and not derivatives.starts(first)) or not setting.is_prominent
     if (
         is_assumed or is_passing or (not setting.is_chained and _bounds_a_letter(trial))
     ) and not is_closed(trial):

@@ -8,7 +8,7 @@ from derive.evaluate import Evaluator, Evidence, Instance
 from derive.evaluate.compare import printed_decimal
 from derive.read.discourse.trials import Attempt, Trial
 from derive.read.meaning.context import Context
-from derive.read.meaning.names import MAIN
+from derive.read.meaning.names import MAIN, STARS
 from derive.read.meaning.reader import Reader
 from derive.read.meaning.trees import Unclear, factors, letter
 from derive.read.syntax import Node
@@ -185,7 +185,7 @@ def _unsettled(trial: Trial, attempt: Attempt) -> Node | None:
     letters = set(attempt.reading.reader.findings.all("mentions"))
     unknown = {name.base for name in attempt.reading.reader.unexplained.values()}
     for relation in reversed(trial.claim.context.unsettled):
-        own = {letter(part) for part in relation.walk() if part.kind == "name"} - {"\\top"}
+        own = {letter(part) for part in relation.walk() if part.kind == "name"} - {"\\top", *STARS}
         subject = letter(relation.children[0]) if len(factors(relation.children[0])) == 1 else ""
         if subject in unknown or (
             own and own <= letters | {"\\sum", "\\mathbb{E}", "E", *MAIN, *"ijk"}

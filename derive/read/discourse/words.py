@@ -56,7 +56,8 @@ KINDS = _table(
 )
 # What the relation that follows is for.
 ROLES = _table(
-    solve=r"(?:to|equals?|be|is) zero|vanish(?:es)?(?= at|:|\s*$)|solv(?:e|es|ing)(?! for)"
+    solve=r"(?:deriv|gradient|slope|score|set|equat|put|mak|must)\w*.{0,90}?"
+    r"(?:to|equals?|be|is) zero|vanish(?:es)?(?= at|:|\s*$)|solv(?:e|es|ing)(?! for)"
     r"|by setting(?=\s*$)|roots? (?:of|are|is)|solutions? (?:of|to)"
     r"|at (?:the|a|its) (?:minim|maxim|optim|peak|stationary)\w*|critical points?"
     r"|cho[os]\w+.{0,30}? so that|first[ -]order cond\w+|subject to|s\.t\.|constrain\w*"

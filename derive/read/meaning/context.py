@@ -131,7 +131,7 @@ class Context:
             for label, clauses in self.definitions.items()
             if (kept := tuple(clause for clause in clauses if not clause.is_value))
         }
-        lasting = {"logistic", "distribution", "binary", "redefined", "start"}
+        lasting = {"logistic", "distribution", "binary", "redefined", "start", "steps left"}
         kinds = {label: kinds & lasting for label, kinds in self.kinds.items() if kinds & lasting}
         return replace(
             declared,

@@ -5,13 +5,16 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from derive.read.meaning.arrays import Value
-from derive.read.meaning.names import Name
+from derive.read.meaning.names import TAU, Name
 from derive.read.meaning.trees import EMPTY, ONE, head, letter, name_node, product, scripts
 from derive.read.parse import show
 from derive.read.syntax import Node
 
 if TYPE_CHECKING:
     from derive.read.meaning.reader import Reader
+
+_OUTCOMES = frozenset({*"AQRGr", "\\hat{A}", "\\hat{Q}", "\\hat{R}", "\\delta"})
+_STATISTICS = _OUTCOMES | {*"UVyzw", "\\hat{V}", "\\hat{G}", "\\Psi", "\\Phi", "\\rho"}
 
 
 def read(reader: Reader, name: Name) -> Value | None:
@@ -30,6 +33,24 @@ def read(reader: Reader, name: Name) -> Value | None:
         return None
     reader.is_special = True
     return reader.read(meaning)
+
+
+def hidden_arguments(reader: Reader, name: Name) -> tuple[Node, ...]:
+    """What an undefined advantage or return depends on. As a constant it would prove too much."""
+    if not reader.usage.is_rl or name.base not in _STATISTICS or reader.context.knows(name.label):
+        return ()
+    time, is_on_paths = reader.process.time_node(name), reader.findings.has("averaged over paths")
+    if not is_on_paths or (time is None and name.indices):
+        drawn = (name_node(key) for key in ("a", TAU, "y") if key in reader.bound)
+        return (*drawn,) if name.is_plain and name.base in _OUTCOMES else ()
+    if time is None and name.base not in _OUTCOMES:
+        return ()
+    if reader.process.model.is_finite:
+        return (name_node(TAU),)
+    reader.is_special = True
+    return tuple(
+        Node("script", "", (name_node(text), time or name_node("t"), EMPTY)) for text in "sa"
+    )
 
 
 def _call(function: Node, *args: Node) -> Node:

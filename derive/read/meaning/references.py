@@ -21,7 +21,15 @@ from derive.read.meaning.names import (
     is_reference,
     kind,
 )
-from derive.read.meaning.trees import Unclear, bare, factors, head, items, letter, scripts
+from derive.read.meaning.trees import (
+    Unclear,
+    bare,
+    factors,
+    head,
+    items,
+    letter,
+    scripts,
+)
 from derive.read.parse import show
 from derive.read.syntax import Node
 from derive.terms import Term, as_term
@@ -209,6 +217,7 @@ def unknown(reader: Reader, name: Name) -> Value:
             reader.doubt(f"nothing says how {name.base} depends on a vector", name.node)
         for vector in vectors:
             findings.note("depends " + name.label, vector)
+    name = replace(name, args=name.args or customs.hidden_arguments(reader, name))
     return quantities.Quantities(reader).ended(name, variables.arbitrary(reader, name))
 
 

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from derive.read.meaning import arrays, conditions
 from derive.read.meaning.calculus import antiderivatives, derivatives, optima
 from derive.read.meaning.context import Context
+from derive.read.meaning.decisions import tokens
 from derive.read.meaning.findings import Findings
 from derive.read.meaning.reader import Reader
-from derive.read.meaning.trees import NotAClaim, Unclear, letter
+from derive.read.meaning.trees import ONE, NotAClaim, Unclear, letter
 from derive.read.meaning.usage import Usage
 from derive.read.parse import show
 from derive.read.syntax import Node
@@ -50,6 +51,10 @@ class Reading:
 
 def read_claim(claim: Claim, answers: Mapping[str, str]) -> Reading:
     findings = Findings()
+    if rewritten := tokens.as_process(claim.left, claim.right, claim.context):
+        left, right, context = rewritten
+        usage = replace(claim.usage, horizons=[(ONE, tokens.HORIZON)])
+        claim = Claim(left, claim.relation, right, context, usage)
     for _ in range(MAX_PASSES):
         reader = Reader(claim.context, claim.usage, answers, findings)
         try:
@@ -110,7 +115,8 @@ def _refuse_hidden_arguments(reader: Reader, *sides: Term) -> None:
         variable, _, body = part.args[:3]
         for symbol in body.free if variable.data not in body.free else ():
             name = reader.unexplained.get(symbol)
-            if name is not None and not name.args and name.base in _FUNCTIONS:
+            is_bare = name is not None and name.is_plain and symbol.domain.op == "interval"
+            if is_bare and name is not None and name.base in _FUNCTIONS:
                 message = f"{name.label} may be a function of {variable.data.name}"
                 raise Unclear(message, name.node, f"{name.label} constant")
 

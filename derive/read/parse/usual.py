@@ -40,6 +40,7 @@ _COMMON = r"""
 \def\E{\mathbb{E}} \def\P{\mathbb{P}} \def\R{\mathbb{R}} \def\N{\mathbb{N}} \def\Z{\mathbb{Z}}
 \let\EE\E \let\Ex\E \let\Expect\E \let\expect\E \let\bE\E \let\NN\N \let\ZZ\Z
 \let\PP\P \let\Prob\P \let\prob\P \let\pr\P \let\bP\P \let\RR\R \let\Reals\R \let\reals\R \let\bR\R
+\def\iint{\int\int} \def\iiint{\int\int\int}
 \def\S{\mathcal{S}} \def\A{\mathcal{A}} \def\eps{\epsilon} \def\T{\top} \def\transpose{\top}
 \def\grad{\nabla} \def\dd{\mathrm{d}} \let\d\dd \let\diff\dd \def\given{\mid} \def\half{\frac12}
 \def\defeq{\coloneqq} \let\eqdef\defeq \def\indep{\perp} \def\1{\mathbf{1}} \let\one\1

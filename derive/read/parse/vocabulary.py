@@ -23,7 +23,7 @@ GREEK = words(
     "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
 )
 _SYMBOLS = (
-    "ell hbar aleph Re Im wp sum prod int iint iiint oint bigcup bigcap bigoplus bigotimes "
+    "ell hbar aleph Re Im wp sum prod int oint bigcup bigcap bigoplus bigotimes "
     "bigwedge bigvee nabla partial infty top bot neg emptyset "
     "dagger triangle triangleright square angle # % $"
 )

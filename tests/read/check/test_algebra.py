@@ -145,6 +145,9 @@ NOTES = {
         $$\left(\sum_{i=1}^n u_i\right)^2 = \sum_{i=1}^n u_i^2 + \sum_{i < j} u_i u_j$$ @wrong
         $$\lim_{\Delta u \to 0} \frac{(u + \Delta u)^2 - u^2}{\Delta u} = 2u$$ @holds
     """,
+    "a sum over an ordered pair": r"""
+        $$\sum_{1 \le i < j \le n} 1 = \binom{n}{2}$$ @holds
+    """,
 }
 
 

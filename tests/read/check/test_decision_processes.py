@@ -174,6 +174,22 @@ NOTES = {
     "the transition as an operator": r"""
         $$Q^\pi(s, a) = r(s, a) + \gamma [P V^\pi](s, a)$$ @holds
     """,
+    "tokens are actions": r"""
+        Let $b$ be any function.
+        $$\log \pi_\theta(o \mid q) = \sum_{t=1}^{|o|} \log \pi_\theta(o_t \mid q, o_{<t})$$ @holds
+        $$E_{o \sim \pi_\theta}[\sum_{t=1}^T b(q, o_{<t}) \nabla \log \pi_\theta(o_t \mid q, o_{<t})] = 0$$ @holds
+        $$E_{o \sim \pi_\theta}[\sum_{t=1}^T b(q, o_{\le t}) \nabla \log \pi_\theta(o_t \mid q, o_{<t})] = 0$$ @wrong
+    """,
+    "an index that counts the steps left": r"""
+        $$V_0^\pi(s) = 0$$ @given
+        $$V_h^\pi(s) = \sum_a \pi(a|s) (r(s,a) + \sum_{s'} P(s'|s,a) V_{h+1}^\pi(s'))$$ @open
+    """,
+    "an undefined advantage is no constant": r"""
+        $$E_{\tau \sim \pi_\theta}[\sum_{t=0}^T \nabla \log \pi_\theta(a_t|s_t) \hat A_t] = 0$$ @open
+        $$E_{\tau \sim \pi_\theta}[\sum_{t=0}^T r_t \delta_t] = \sum_{t=0}^T E_{\tau \sim \pi_\theta}[r_t \delta_t]$$ @holds
+        $$E_{a \sim \pi_\theta}[\nabla \log \pi_\theta(a|s) A] = 0$$ @open
+        $$E_{a \sim \pi_\theta}[\nabla \log \pi_\theta(a|s) A] = \sum_a \nabla \pi_\theta(a|s) A$$ @holds
+    """,
 }
 
 

@@ -190,6 +190,10 @@ NOTES = {
         $$E[(Y - m)^2] = s^2$$ @holds
         $$SD(-2Y) = 2s$$ @holds
     """,
+    "what may be noise is no constant": r"""
+        $$\mathrm{Var}(X + N) = \mathrm{Var}(X)$$ @open
+        $$E[N X] = N E[X]$$ @holds
+    """,
 }
 
 

@@ -120,7 +120,11 @@ def ranges_of(sub: Node, sup: Node) -> list[Over]:
             continue
         links = relations(item)
         left, sign, right = links[0]
-        if len(links) == 2 and sign in ("<", "<=") and is_reference(right):
+        if len(links) == 3 and links[1][1] == "<" and is_reference(right):  # 1 ≤ i < j ≤ n
+            second, last = links[2][0], _shift(links[2][2], links[2][1], "-")
+            found.append(Over(right, (_shift(left, sign, "+"), last)))
+            found.append(Over(second, (_shift(right, "<", "+"), last)))
+        elif len(links) == 2 and sign in ("<", "<=") and is_reference(right):
             found.append(
                 Over(right, (_shift(left, sign, "+"), _shift(links[1][2], links[1][1], "-")))
             )

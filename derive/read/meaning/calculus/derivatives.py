@@ -203,11 +203,13 @@ def _gradient(reader: Reader, body: Term, target: Term, node: Node) -> Term:
     reader.findings.note("moving" if target.data in body.free else "still", node)
     if target.data not in body.free:
         _guess_the_law(reader, body, node)
-        # Nobody differentiates a constant letter, so it must hide the variable.
-        for name in unknown:
-            if name.label != target.data.name and _may_vary(name, body):
-                reader.findings.guess("depends " + name.label, node)
-                reader.findings.guess("guessed", (name.label, show(node)))
+    else:
+        unknown = [name for name in unknown if name.is_plain and name.label in ("f", "g")]
+    # Nobody differentiates a constant letter, so it must hide the variable. So does a bare f.
+    for name in unknown:
+        if name.label != target.data.name and _may_vary(name, body):
+            reader.findings.guess("depends " + name.label, node)
+            reader.findings.guess("guessed", (name.label, show(node)))
     return Gradient(body, target)
 
 

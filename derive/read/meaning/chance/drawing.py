@@ -205,6 +205,9 @@ def weighted_sums(
         is_timed = any(scripts(part)[1].text == "t" for part in reader.claimed)
         if names[0].base == TAU and is_timed and xs[0].data not in term.free:
             raise Unclear("nothing says how this depends on the trajectory")
+        has_parts = any(scripts(node)[0] == names[0].node != node for node in reader.claimed)
+        if has_parts and reader.usage.is_rl and xs[0].data not in term.free:
+            raise Unclear(f"nothing says how this depends on {names[0].label}")
         term = Term("mean", (xs[-1], law.domain if law else xs[-1].data.domain, term, density))
         for x in reversed(xs[:-1]):
             term = Term("sum", (x, x.data.domain, term))

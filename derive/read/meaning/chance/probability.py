@@ -96,6 +96,11 @@ def _probability(reader: Reader, name: Name) -> Value | None:
     is_event = not is_subscripted and any(_is_event(reader, name, arg) for arg in name.args)
     reader.findings.note("shapes " + owner, (*labels, outcomes))
     is_alone = len(reader.findings.all("shapes " + owner)) == 1
+    shapes = reader.findings.all("shapes " + owner)
+    if not is_alone and not is_event and all(len(shape) == 2 for shape in shapes):
+        options = ("one function", "a law for each letter")[:: 1 if name.base == PI else -1]
+        if reader.choose(f"{name.label} is", *options, local=True) == "one function":
+            return _table(reader, name, outcomes)
     stated = (reader.context.laws.get(label) for label in labels if not is_event)
     if any(law is not None and head(factors(law)[0]) == name.base for law in stated):
         return _table(reader, name, outcomes)  # X ∼ p makes p the source of X's law

@@ -6,12 +6,13 @@ Unless the text says otherwise, the random variables of a step have any joint di
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from derive.read.meaning import references, variables
 from derive.read.meaning.chance import distributions, drawing
 from derive.read.meaning.context import Range
-from derive.read.meaning.names import MAIN, THETA, USUAL_LAWS, WEIGHTS, Name, is_reference
+from derive.read.meaning.names import MAIN, MOMENTS, THETA, USUAL_LAWS, WEIGHTS, Name, is_reference
 from derive.read.meaning.trees import (
     ONE,
     Unclear,
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     from derive.read.meaning.reader import Reader
 
 MAX_VARIABLES = 6
+_NOISE = frozenset({*"ABDLNQRST", "\\epsilon", "\\xi", "\\eta"})
 _FIXED = "constant", "integer", "real", "event"
 _PARAMETERS = WEIGHTS | {"W", "\\mu", "\\beta", "\\lambda"}
 
@@ -92,13 +94,27 @@ def mark_random(reader: Reader, node: Node) -> bool:
     small = [n for n in free if n.base in ("x", "y", "z", "w", "\\epsilon", "r")]
     is_known = any("family " + n.label in reader.bound for n in names)
     declared += [n for n in free if n.base.isupper() and [n.node] == items(node)]
-    chosen = declared + capitals or ([] if is_known else others + small)
+    # The N of Var(X + N) may well be noise, if it never stands outside an expectation.
+    noise = [
+        n
+        for n in free
+        if n.base in _NOISE and not context.knows(n.label) and _is_only_averaged(reader, n)
+    ]
+    chosen = declared + capitals + noise or ([] if is_known else others + small)
     for name in chosen:
         findings.note("random", name.label)
         findings.note("valued", name.label)
         if name not in declared + capitals:
             reader.doubt(f"{name.label} is taken to be random", name.node, f"{name.label} random")
     return bool(chosen) or is_known
+
+
+def _is_only_averaged(reader: Reader, name: Name) -> bool:
+    products = (node.children for node in reader.claimed if node.kind == "product")
+    brackets = (b for parts in products for a, b in pairwise(parts) if head(a) in MOMENTS)
+    inner = {id(part) for bracket in brackets for part in bracket.walk()}
+    own = [node for node in reader.claimed if node == name.node]
+    return bool(own) and not reader.usage.is_rl and all(id(node) in inner for node in own)
 
 
 def _is_said_to_vary(reader: Reader, label: str) -> bool:

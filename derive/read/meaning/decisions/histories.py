@@ -84,6 +84,7 @@ def over_process(
     if drawn and is_listed and not given and _needs_no_more(reader, randoms, keys, direct, timed):
         return None
     reader.findings.note("process")
+    reader.findings.note("averaged over paths")
     law = process.model.law(_policy(reader, draws))
     freed: dict[str, object] = {
         key: None for name in drawn for key in (name.key, "node " + name.key)

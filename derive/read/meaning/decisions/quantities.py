@@ -13,6 +13,7 @@ from derive.read.meaning.decisions.mdp import ACTIONS, REWARDS, STATES, TRAJECTO
 from derive.read.meaning.findings import KNOWN
 from derive.read.meaning.names import KERNELS, PI, TAU, THETA, Name, is_reference, kind
 from derive.read.meaning.trees import (
+    Unclear,
     bare,
     factors,
     head,
@@ -266,6 +267,8 @@ class Quantities:
         if self._has_bonus():
             reader.doubt(f"{name.base} may be a soft value, with an entropy bonus", name.node)
         time = self.process.time(name)
+        if time is not None and reader.context.is_a("V", "steps left"):
+            raise Unclear("a value whose index counts the steps left is not supported", name.node)
         if time is not None:
             self.findings.note("timed value")
         elif is_reference(name.args[0]):
