@@ -43,19 +43,15 @@ class Grasp:
 
     @classmethod
     def of(cls, results: list[Result]) -> Grasp:
-        confirmed = sum(r.verdict in ("proved", "tested") and _is_displayed(r) for r in results)
+        confirmed = sum(r.verdict in ("proved", "tested") for r in results)
         troubles = sum(r.verdict in ("refuted", "open") and not r.same_mistake for r in results)
         return cls(_is_partly_understood(results), troubles * (troubles > confirmed))
-
-
-def _is_displayed(result: Result) -> bool:
-    return result.place is not None and result.place.display
 
 
 def _is_partly_understood(results: list[Result]) -> bool:
     claims = [r for r in results if r.verdict != "given"]
     if len(claims) < SHORT:
-        claims = list(filter(_is_displayed, claims))
+        claims = [result for result in claims if result.place and result.place.display]
     undecided = sum(result.verdict == "open" for result in claims)
     if len(results) < LONG:
         return undecided >= MANY and undecided >= SHARE * len(claims)

@@ -26,7 +26,7 @@ from derive.read.find.scanner import (
     Scanner,
 )
 
-_CALLOUT = re.compile(r"^:{3,} *\{[^\n]*\}\s*\Z", re.MULTILINE)
+_CALLOUT = re.compile(r"^:{3,} *\{\.callout[^\n]*\}\s*\Z", re.MULTILINE)
 _FRONT_MATTER = re.compile(
     r"(---|\+\+\+)[ \t]*\n(?=[\w#\"']|\1).*?^(?:\1|\.\.\.)[ \t]*$", re.M | re.S
 )

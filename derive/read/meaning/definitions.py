@@ -104,6 +104,8 @@ def _applies(reader: Reader, clause: Clause, name: Name) -> bool:
     standard = _RL_LETTERS if reader.usage.is_rl else frozenset()
     standard = frozenset() if "^" in own.tags else standard
     is_example = own.base in EXAMPLE_LETTERS | standard or (own.is_plain and len(own.label) == 1)
+    if is_example and not name.node.end:
+        return False  # It is part of a standard quantity, which no earlier example fixes.
     answer = reader.choose(EARLIER, "apart from examples", "not used", "all used", local=True)
     return answer == "all used" or (answer != "not used" and not is_example)
 

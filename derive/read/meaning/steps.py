@@ -111,9 +111,10 @@ def _step(reader: Reader, claim: Claim) -> Step:
 
 def _refuse_hidden_arguments(reader: Reader, *sides: Term) -> None:
     """`max_x f` would hold for a constant f whatever the step says, but f hides its argument."""
+    free = frozenset().union(*(side.free for side in sides))
     for part in (part for side in sides for part in side.walk() if part.op in BINDERS):
         variable, _, body = part.args[:3]
-        for symbol in body.free if variable.data not in body.free else ():
+        for symbol in body.free & free if variable.data not in body.free else ():
             name = reader.unexplained.get(symbol)
             is_bare = name is not None and name.is_plain and symbol.domain.op == "interval"
             if is_bare and name is not None and name.base in _FUNCTIONS:

@@ -195,6 +195,9 @@ def _gradient(reader: Reader, body: Term, target: Term, node: Node) -> Term:
         return _gradient(reader, body, variable, node) / Gradient(target, variable)
     if target.data.domain.op in ("set", "range", "values") and not target.args:
         reader.findings.offer(target.data.name, variables.REALS, KNOWN + 1)
+    iterates = [s for s in body.free if s.name.startswith(target.data.name + "_") and not s.params]
+    if target.data not in body.free and target.data.name == THETA and len(iterates) == 1:
+        target = iterates[0]()  # ∇π(a | s, θ_t)
     unknown = [
         name
         for s, name in reader.unexplained.items()

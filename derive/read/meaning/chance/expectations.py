@@ -178,9 +178,7 @@ def _doubt_constant(reader: Reader, body: Node) -> None:
     names = list(randomness.mentioned(reader, body))
     context, fixed = reader.context, ("constant", "real", "integer", "probability", "positive")
     unknown = [
-        n
-        for n in names
-        if n.label not in context.ranges and not context.is_a(n.label, *fixed, "fixed")
+        n for n in names if n.label not in context.ranges and not context.is_a(n.label, *fixed)
     ]
     if any(name.base not in "abc" for name in unknown):
         message = "nothing says what is random under this expectation"

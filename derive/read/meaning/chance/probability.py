@@ -12,6 +12,7 @@ from derive.read.meaning.decisions import histories
 from derive.read.meaning.findings import GUESSED, KNOWN
 from derive.read.meaning.names import MAIN, PI, USUAL_LAWS, Name, is_reference, kind
 from derive.read.meaning.trees import (
+    EMPTY,
     Unclear,
     bare,
     factors,
@@ -89,6 +90,7 @@ def _probability(reader: Reader, name: Name) -> Value | None:
     if (
         repeated
         and "\\succ" not in name.tags
+        and all(scripts(arg)[1] != EMPTY for arg in name.args if letter(arg).upper() == repeated[0])
         and not any(part.text in reader.bound for arg in name.args for part in arg.walk())
     ):
         reader.findings.note("told apart", repeated[0])
@@ -171,7 +173,7 @@ def _table(reader: Reader, name: Name, outcomes: int) -> Value:
     name = replace(name, base="p") if name.base in MAIN else name
     if name.policy is not None:
         reader.doubt(f"nothing says how {name.label} depends on the policy", name.node)
-    if name.base == PI and reader.findings.has("process"):
+    if name.base == PI and kind(name.args[0]) == "?" and reader.findings.has("process"):
         reader.doubt(f"{letter(name.args[0])} is not known to be an action", name.node)
     if name.base == PI and name.inferred:
         reader.doubt("π may be the prior or the posterior of the other distributions", name.node)
