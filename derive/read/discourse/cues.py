@@ -40,6 +40,7 @@ from derive.read.syntax import Node
 
 _GLOSSED = rf"{MARK.pattern}(?: \([a-z -]+\))?"
 _RUN = re.compile(rf"{_GLOSSED}(?:\s*(?:,|and|, and|or|和|与|、)\s*{_GLOSSED})*")
+_AND_NAMED = re.compile(r",? and (?:[a-z-]+ ){1,3}")
 _VALUE = rf"(?:{MARK.pattern}|(\d+))"
 _CHOICE = re.compile(rf"{MARK.pattern} (?:[a-z]+ ){{1,4}}{_VALUE} or {_VALUE}")
 _WITHIN = re.compile(
@@ -73,6 +74,9 @@ def _subject(text: str, cue: re.Match[str], names: Callable[[str], list[str]]) -
     is_described = is_described and not re.search("\ue001 (?:is|are) ", gap)
     if is_described and len(gap.split()) <= 12 and not re.search(r"\b(?:of|then)\b.*\bthe\b", gap):
         last = runs[-1][0]
+        between = text[runs[-2].end() : runs[-1].start()] if len(runs) > 1 else ""
+        if gap.startswith(" are ") and len(names(last)) == 1 and _AND_NAMED.fullmatch(between):
+            return runs[-2][0] + last  # "precision P and recall R are ..."
         return "\ue000" + last.rpartition("\ue000")[2] if gap.startswith(" is ") else last
     return ""
 

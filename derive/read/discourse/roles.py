@@ -171,6 +171,9 @@ def _failing(link: Link, name: Name | None, trial: Trial) -> Outcome | None:
         if head(factors(left)[0]) in (*MOMENTS, "V", "D") and not result.indices:
             context = context.with_kind(map(letter, families), "identical")
         return Outcome(assumptions.define(context, result, left), given="a definition")
+    is_variable = name is not None and name.is_plain and name.label not in context.definitions
+    if is_variable and "update" in roles and not setting.is_chained and left in right.walk():
+        return Outcome(context, given="an update rule")
     is_zero = bare(right).text == "0" or bare(left).text == "0"
     if "solve" in roles and (is_zero or not setting.is_chained) and not is_closed(trial):
         return Outcome(replace(context, is_solving=True), given="an equation being solved")
@@ -254,7 +257,9 @@ def _unsettled(link: Link, name: Name | None, trial: Trial) -> Outcome:
         )
         return Outcome(context, obstacle=obstacle)
     # A display that no word introduces is rarely an assumption.
-    is_introduced = bool(link.setting.roles - {"", "universal"}) or not link.setting.is_prominent
+    is_introduced = (
+        bool(link.setting.roles - {"", "universal", "update"}) or not link.setting.is_prominent
+    )
     if (
         is_undecided
         and is_introduced

@@ -10,6 +10,8 @@ from derive.read.document import Block
 from derive.read.parse import Macros, parse
 from derive.read.syntax import Chain, Formula
 
+# Our own marks, and the backslash of TeX's control space, as in `i.i.d.\ from`.
+_UNSPOKEN = re.compile(r"[\ue000-\ue002]|\\(?=\s)")
 MARK = re.compile("\ue000(\\d+)\ue001")
 _SENTENCE_END = re.compile(
     r"(?<!\be\.g)(?<!\bi\.e)(?<!i\.i\.d)(?<!s\.t)(?<!r\.t)(?<!\br\.v)(?<!\b[Ee]q)(?<!\bcf)(?<!\.[dm]\.f)[.!?](?=\s|$)|[。！？]"
@@ -55,7 +57,7 @@ class Section:
 
     def take(self, block: Block, macros: Macros) -> None:
         if block.kind == "prose":
-            self._pieces.append(re.sub("[\ue000-\ue002]", "", block.text))
+            self._pieces.append(_UNSPOKEN.sub("", block.text))
         elif block.kind == "break":
             self._pieces.append(_PARAGRAPH)
         elif block.kind == "declaration":

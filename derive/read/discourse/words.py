@@ -72,6 +72,7 @@ ROLES = _table(
     estimate=r"estimat\w+|approximat\w+|in practice|surrogate|unbiased sample|估计|近似",
     universal=r"(?:for )?(?:all|any|every|each)|in general|arbitrary|identity|always"
     r"|任意|люб\w+|всех",
+    update=r"assign\w*|updat\w+|overwrit\w+|repeat\w*|iterat\w+|in place|更新|迭代|обновл\w+",
     exact=r"exact(?:ly)?",
     natural_log=r"natural (?:log\w*)|log\w* (?:are|is) natural|nats",
     binary_log=r"base[ -](?:2|two)|in bits",

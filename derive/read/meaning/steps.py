@@ -129,7 +129,7 @@ def _loose_count(reader: Reader, *sides: Term) -> str | None:
     limits = {symbol.name for domain in domains for symbol in domain.free}
     indices = {s.name for part in parts if part.op == "sym" for arg in part.args for s in arg.free}
     free = (symbol for side in sides for symbol in side.free)
-    counts = {s.name for s in free if s.name in (*"nNmMkK",) and s.domain.op == "range"}
+    counts = {s.name for s in free if s.name in (*("nNmMkK" if s.domain.op == "range" else "nN"),)}
     if not reader.findings.all("unsized"):
         is_unsized = "dim" in limits or any(domain.op == "set" for domain in domains)
         powers = {s.name for part in parts if part.op == "pow" for s in part.args[1].free}

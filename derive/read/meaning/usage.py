@@ -146,6 +146,9 @@ class Usage:
             return
         if text in SCALAR_BASES and not rest:
             return
+        counter = bare(sup.children[0].children[0]) if sup.kind == "sum" else EMPTY
+        if rest and counter.text in INDEX_LETTERS:  # V^{k+1}(s) follows V^k(s)
+            self.titled |= {(text, show(sup)), (text, show(counter))}
         if (
             letter(sup)
             and not is_transpose(sup)

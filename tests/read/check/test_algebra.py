@@ -148,6 +148,10 @@ NOTES = {
     "a sum over an ordered pair": r"""
         $$\sum_{1 \le i < j \le n} 1 = \binom{n}{2}$$ @holds
     """,
+    "two named quantities share a description": r"""
+        The width $u$ and the height $v$ are positive.
+        $$\frac{uv}{u + v} < u$$ @holds
+    """,
 }
 
 

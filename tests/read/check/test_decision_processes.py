@@ -190,6 +190,18 @@ NOTES = {
         $$E_{a \sim \pi_\theta}[\nabla \log \pi_\theta(a|s) A] = 0$$ @open
         $$E_{a \sim \pi_\theta}[\nabla \log \pi_\theta(a|s) A] = \sum_a \nabla \pi_\theta(a|s) A$$ @holds
     """,
+    "a raised counter numbers the sweeps": r"""
+        With rewards $r(s, a)$ and discount $\gamma$, a sweep gives
+        $$V^{n+1}(s) = \max_a [r(s, a) + \gamma \sum_{s'} P(s' | s, a) V^n(s')]$$ @given
+    """,
+    "a control space in a sentence": r"""
+        Take $y_1, \dots, y_m$ i.i.d.\ from $\pi_\theta(\cdot | x)$.
+        $$\mathbb{E}[\sum_{i=1}^m \nabla \log \pi_\theta(y_i | x)] = 0$$ @holds
+    """,
+    "a definition is not stretched to save a step": r"""
+        Let $h(s) = \sum_a \nabla_\theta \pi_\theta(a | s) Q^{\pi_\theta}(s, a)$.
+        $$\nabla_\theta V^{\pi_\theta}(s) = h(s)$$ @open
+    """,
 }
 
 

@@ -194,6 +194,11 @@ NOTES = {
         $$\mathrm{Var}(X + N) = \mathrm{Var}(X)$$ @open
         $$E[N X] = N E[X]$$ @holds
     """,
+    "a subscript names another law than the stated one": r"""
+        Let $w(x) = p(x) / q(x)$, and draw $X \sim q$.
+        $$\sum_x \frac{p(x)^2}{q(x)} = \mathbb{E}_p[w(X)]$$ @holds
+        $$\sum_x \frac{p(x)^2}{q(x)} = \mathbb{E}_p[w(X)^2]$$ @wrong
+    """,
 }
 
 

@@ -147,6 +147,10 @@ NOTES = {
         For any $z$, one step gives
         $$z - \frac{z^3 - c}{3 z^2} = z - \frac{z^3 - c}{z^2}$$ @wrong
     """,
+    "an assignment that is called one": r"""
+        Each pass repeats the assignment
+        $$z = \frac{z^2 + 3}{2z}$$ @given
+    """,
 }
 
 

@@ -135,7 +135,9 @@ def _goes_on(
     is_wide = head(node) != "\\nabla" and not is_bracketed and stream.next.kind != "operator"
     options = ("all", "one factor") if is_wide else ("one factor", "all")
     question = f"the reach of the derivative at {node.start}"
-    return reader.choose(question, *options, local=True) == "all"
+    # A definition has one meaning, so it may not be stretched to suit the step that uses it.
+    is_borrowed = not is_wide and all(part is not node for part in reader.claimed)
+    return reader.choose(question, *options, local=True, unusual=int(is_borrowed)) == "all"
 
 
 def _unnamed_target(reader: Reader, operand: Value, nodes: list[Node]) -> Node:

@@ -140,7 +140,13 @@ def is_shared(reader: Reader, draw: Draw) -> bool:
         return False
     reader.findings.note("subscripts", draw.law)
     laws = [law for law in reader.findings.all("subscripts") if law is not None]
+    stated = [reader.context.laws.get(letter(node), draw.law) for node in draw.variables]
     is_plain = all(bare(factors(law)[0]).text in MAIN for law in laws)
+    # After `X ∼ q`, the p of `E_p` is another law.
+    is_plain &= all(
+        law is None or letter(factors(law)[0]) not in USUAL_LAWS or _is_same(law, draw.law)
+        for law in stated
+    )
     if draw.law is not None and (
         len(laws) > 1 or not is_plain or reader.findings.has("derivative")
     ):
@@ -148,6 +154,10 @@ def is_shared(reader: Reader, draw: Draw) -> bool:
     for node in filter(is_reference, draw.variables):
         reader.findings.note("random", reader.name(node).label)
     return True
+
+
+def _is_same(law: Node, other: Node | None) -> bool:
+    return other is not None and factors(law)[0] == factors(other)[0]
 
 
 def is_family(reader: Reader, draw: Draw, body: Node) -> bool:
