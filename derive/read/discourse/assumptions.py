@@ -142,7 +142,8 @@ def define(
             c.section == context.section and not stays(c) for c in context.definitions[name.label]
         )
         if is_near and not is_value and not roles & {"define", "given"}:
-            context = context.with_kind([name.label], "unsure")
+            replaced = {**context.replaced, name.label: context.definitions[name.label]}
+            context = replace(context, replaced=replaced).with_kind([name.label], "unsure")
     return context.with_clauses(name.label, [*kept[-8:], clause])
 
 
@@ -206,7 +207,7 @@ def scene(chain: Chain, context: Context, usage: Usage) -> Context | None:
         drawn = [label for label in labels or () if label.strip("'") not in outcomes]
         if usage.is_rl and any(head(part) in ("t", "h") for part in chain.sides[0].walk()):
             drawn = []
-        is_each = len(drawn) == 1 or has_dots(chain.sides[0]) or not outcomes
+        is_each = len(set(drawn)) == 1 or has_dots(chain.sides[0]) or not outcomes
         laws = dict.fromkeys(drawn, right) if is_each else {}
         context = context.with_kind([letter(factors(right)[0])], "distribution")
         if usage.is_rl and show(chain.sides[0]).lower() in ("s_0", "s_1"):
@@ -335,7 +336,20 @@ def assume(context: Context, left: Node, sign: str, right: Node, usage: Usage) -
             return context.with_kind([operand.label], "centred").with_kind(
                 [operand.label], "random"
             )
+        if (moment := MOMENTS.get(head(first))) and _can_be_rescaled(operand, right, context):
+            moments = {**context.moments, (operand.label, moment): right}
+            return replace(context, moments=moments).with_kind([operand.label], "random")
     return context.with_fact(Node("relation", sign, (left, right), left.start, right.end))
+
+
+def _can_be_rescaled(name: Name, moment: Node, context: Context) -> bool:
+    """Whether moving a variable to this moment breaks nothing else that is said of it."""
+    is_whole = not name.args and name.power is None and not any(map(is_constant, name.indices))
+    is_bound = any(
+        name.label in said for said in (context.laws, context.ranges, context.definitions)
+    )
+    is_bound |= context.is_a(name.label, "positive", "nonnegative", "integer", "probability")
+    return is_whole and is_constant(moment) and not is_bound
 
 
 def _measured(side: Node) -> str:

@@ -41,6 +41,7 @@ from derive.read.syntax import Node
 _GLOSSED = rf"{MARK.pattern}(?: \([a-z -]+\))?"
 _RUN = re.compile(rf"{_GLOSSED}(?:\s*(?:,|and|, and|or|和|与|、)\s*{_GLOSSED})*")
 _AND_NAMED = re.compile(r",? and (?:[a-z-]+ ){1,3}")
+_DIGITS = re.compile(r" (\d+(?:\.\d+)?)(?![\w/%])")
 _VALUE = rf"(?:{MARK.pattern}|(\d+))"
 _CHOICE = re.compile(rf"{MARK.pattern} (?:[a-z]+ ){{1,4}}{_VALUE} or {_VALUE}")
 _WITHIN = re.compile(
@@ -254,9 +255,16 @@ def _with_moments(text: str, mentions: list[Mention], context: Context, usage: U
                 if context.is_a(label, "random", "iid", "independent") or label in "XYZ"
             ]
             values = _values(text[cue.end() :], mentions) if is_followed and randoms else []
+            if digits := _DIGITS.match(text, cue.end()):
+                values = [Node("number", digits[1])]
             is_paired = cue[0].endswith("s") and len(values) == len(randoms)
             subjects = randoms[-1:] if before.rstrip().endswith("has") else randoms
-            if values and not is_paired and len({read_name(x, usage).label for x in subjects}) > 1:
+            is_named = any(map(is_reference, values[:1]))
+            if (
+                is_named
+                and not is_paired
+                and len({read_name(x, usage).label for x in subjects}) > 1
+            ):
                 # Only the first of them would get the moment that they share.
                 context = context.with_kind(
                     (read_name(x, usage).label for x in subjects), "special"
@@ -266,6 +274,13 @@ def _with_moments(text: str, mentions: list[Mention], context: Context, usage: U
                     context = _with_moment(
                         context, operator, subject, read_name(value, usage), usage
                     )
+            is_shared = bool(values) and not is_paired
+            for subject, value in zip(
+                subjects, cycle(values[:1]) if is_shared else values, strict=False
+            ):
+                if is_constant(value):
+                    moment = product([Node("word", operator), Node("group", "[]", (subject,))])
+                    context = assumptions.assume(context, moment, "=", value, usage)
     return context
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from derive.read.discourse import assumptions
 from derive.read.meaning.context import Context
-from derive.read.meaning.names import PI, THETA, WEIGHTS, Name, is_reference
+from derive.read.meaning.names import COEFFICIENTS, PI, THETA, WEIGHTS, Name, is_reference
 from derive.read.meaning.trees import (
     bare,
     factors,
@@ -48,6 +48,10 @@ def is_update(name: Name | None, left: Node, right: Node, context: Context, usag
     if len(terms) < 2 or not head(own[0]) or any(part.text != "()" for part in own[1:]):
         return False
     is_scaled = [factors(t)[-len(own) :] == own and len(factors(t)) <= len(own) + 1 for t in terms]
+    is_scaled += [
+        factors(t)[-1] == left and {part.text for part in factors(t)[:-1]} <= COEFFICIENTS
+        for t in terms
+    ]
     if name is not None and any(is_scaled) and name.policy is None:
         return True
     is_standard = (
@@ -60,6 +64,7 @@ def is_update(name: Name | None, left: Node, right: Node, context: Context, usag
         and scripts(own[0])[0].kind != "prime"
         and same == own[1:]
         and old != own[0]
+        and (is_number(scripts(own[0])[1]) or not is_number(scripts(old)[1]))
     )
     if not is_earlier or is_standard or is_known:
         return False

@@ -111,16 +111,16 @@ def settle(link: Link, context: Context, usage: Usage, seed: int) -> Outcome:
 
 
 def _recalled(trial: Trial, seed: int) -> Outcome | None:
-    """A claim may rest on what an earlier section said, such as that the X_i are i.i.d."""
+    """A claim may rest on what was said earlier: that the X_i are i.i.d., or a first definition."""
     context = trial.claim.context
-    recalled = context.recalling()
+    recalled = replace(context.recalling(), definitions={**context.definitions, **context.replaced})
     letters = trial.attempts[0].reading.reader.findings.all("mentions")
-    if all(recalled.knows(label) == context.knows(label) for label in letters):
+    if all(x not in context.replaced and recalled.knows(x) == context.knows(x) for x in letters):
         return None
     again = try_readings(replace(trial.claim, context=recalled), seed)
     if not again.holds:
         return None
-    again.attempts[-1].reading.reader.notes["what earlier sections say of its symbols"] = None
+    again.attempts[-1].reading.reader.notes["what was said of its symbols earlier"] = None
     return Outcome(context, trial=again)
 
 

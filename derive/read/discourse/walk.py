@@ -262,6 +262,10 @@ def _qualifiers(mentions: list[Mention], gaps: list[str]) -> set[int]:
     return found
 
 
+# "If they run to T," is a whole condition, so the formula after it is what follows.
+_FULL_CONDITION = re.compile(r"\b(?:if|when)(?: [\w\ue000\ue001]+){3,} ?,\s*$", re.IGNORECASE)
+
+
 def _lead_in(text: str, mentions: list[Mention]) -> str:
     """The words that introduce a formula: those since the last display, comma clause or "then"."""
     displays = [
@@ -273,6 +277,7 @@ def _lead_in(text: str, mentions: list[Mention]) -> str:
     text = text[start:]
     kept = " ".join(cue[0] for cue in ROLES["solve"].finditer(text))
     clauses = re.split(r"[,;，](?!\s*(?:and\b|\ue000\d+\ue001\s*(?:,|and\b)|$))", text)
-    last = clauses[-1] if len(clauses) == 1 or text.rstrip()[-1:] not in ",，" else ""
+    is_closed = text.rstrip()[-1:] in ",，" and (len(clauses) > 1 or _FULL_CONDITION.search(text))
+    last = "" if is_closed else clauses[-1]
     last = text if last.strip().startswith("that") else last
     return kept + " " + CONCLUDES.split(last)[-1]

@@ -72,7 +72,7 @@ ROLES = _table(
     estimate=r"estimat\w+|approximat\w+|in practice|surrogate|unbiased sample|估计|近似",
     universal=r"(?:for )?(?:all|any|every|each)|in general|arbitrary|identity|always"
     r"|任意|люб\w+|всех",
-    update=r"assign\w*|updat\w+|overwrit\w+|repeat\w*|iterat\w+|in place|更新|迭代|обновл\w+",
+    update=r"assign\w*|updat\w+|overwrit\w+|repeat\w*|iterat\w+|in place|loop|更新|迭代|обновл\w+",
     exact=r"exact(?:ly)?",
     natural_log=r"natural (?:log\w*)|log\w* (?:are|is) natural|nats",
     binary_log=r"base[ -](?:2|two)|in bits",
@@ -82,11 +82,13 @@ MOMENTS = _table(
     Var=r"variances?|方差为?|дисперси\w",
     SD=r"standard deviations?|标准差为?",
 )
-# Distributions with at most one parameter to look for.
+# Distributions whose parameters are the next formula.
 LAWS = re.compile(
     r"standard (?:normal|Gaussian)"
     r"|\b(?:Bernoulli|Poisson|exponential)"
     r"(?=[a-z ]* (?:parameter|rate|probabilit|mean)\w* \ue000| ?\( ?\ue000)"
+    r"|\b(?:[Bb]inomial|Poisson|Bernoulli|exponential|normal|Gaussian|[Bb]eta|geometric)"
+    r"(?= ?\(? ?\ue000\d+\ue001\)? (?:dist|rand|dens))"
     r"|uniform(?=(?:ly)?(?: distribut\w+| random variable)? (?:on|over|in) \ue000)"
 )
 # How a description starts after its symbol, and what sets a word apart from the next symbol.
@@ -109,7 +111,7 @@ QUALIFIES = re.compile(
 )
 CONTRASTS = re.compile(r"\b(?:and|while|whereas|but),? (?:for|if|when|with)\b")
 CONCLUDES = re.compile(
-    r"\b(?:then|so|thus|hence|therefore|gives?|get|have|obtain|yields?|follows|то|тогда)\b|则|那么",
+    r"\b(?:then|so|thus|hence|therefore|gives?|get|have|obtain|yields?|follows|becomes|reduces|то|тогда)\b|则|那么",
     re.IGNORECASE,
 )
 

@@ -54,10 +54,14 @@ class Range:
 @dataclass(frozen=True)
 class Context:
     definitions: Mapping[str, tuple[Clause, ...]] = field(default_factory=dict)
+    # Definitions that a later equation of this section displaced, though it may only be a slip.
+    replaced: Mapping[str, tuple[Clause, ...]] = field(default_factory=dict)
     # What a label is said to be: the words of cues.KINDS.
     kinds: Mapping[str, frozenset[str]] = field(default_factory=dict)
     ranges: Mapping[str, Range] = field(default_factory=dict)
     laws: Mapping[str, Node] = field(default_factory=dict)
+    # The number that a label's "mean", "variance" or "deviation" is said to be.
+    moments: Mapping[tuple[str, str], Node] = field(default_factory=dict)
     depends: Mapping[str, tuple[Node, ...]] = field(default_factory=dict)
     independent: tuple[frozenset[str], ...] = ()
     facts: tuple[Node, ...] = ()

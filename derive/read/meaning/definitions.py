@@ -14,6 +14,7 @@ from derive.read.meaning.trees import (
     bare,
     head,
     is_capital,
+    is_constant,
     letter,
     mentions,
     name_node,
@@ -97,6 +98,8 @@ def clauses_for(reader: Reader, name: Name) -> tuple[Name, list[Clause]]:
 def _applies(reader: Reader, clause: Clause, name: Name) -> bool:
     """An earlier section's f, x or π was probably an example, but its J or δ probably lasts."""
     own = clause.name
+    if name.indices and all(map(is_constant, name.indices)) and _rests_on(reader, clause, name):
+        return False
     if clause.section == reader.context.section or clause.is_declared:
         return True
     if len(own.indices) != len(name.indices) or (name.args and len(own.args) != len(name.args)):
@@ -108,6 +111,13 @@ def _applies(reader: Reader, clause: Clause, name: Name) -> bool:
         return False  # It is part of a standard quantity, which no earlier example fixes.
     answer = reader.choose(EARLIER, "apart from examples", "not used", "all used", local=True)
     return answer == "all used" or (answer != "not used" and not is_example)
+
+
+def _rests_on(reader: Reader, clause: Clause, member: Name) -> bool:
+    """Whether it gives a whole sequence from this one member, as `x_t = x_0 + t d` does."""
+    parts = (part for part in clause.body.walk() if part.kind == "script" and is_reference(part))
+    uses = (reader.name(part) for part in parts if letter(part) == member.base)
+    return {use.indices for use in uses if use.label == member.label} == {member.indices}
 
 
 def _is_other(reader: Reader, name: Name) -> bool:

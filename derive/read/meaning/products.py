@@ -52,7 +52,8 @@ def product(reader: Reader, nodes: list[Node]) -> Value:
     if not nodes:
         raise Unclear("an operator has nothing to act on")
     stream = Stream(nodes)
-    if "".join(node.text for node in nodes).lstrip("0123456789") in _ABBREVIATIONS:
+    spelled = "".join(node.text for node in nodes if node.kind != "word")
+    if spelled.lstrip("0123456789") in _ABBREVIATIONS:
         reader.doubt("these letters may be one name: set it in \\mathrm", nodes[-1])
     for before, node in pairwise(nodes):
         if before.kind == "number":

@@ -28,7 +28,7 @@ from derive.read.meaning.trees import (
 )
 from derive.read.syntax import Node
 from derive.terms import Definition, Function, Random, Symbol, Term, Variable, as_term
-from derive.terms.build import E, Eq, cases
+from derive.terms.build import E, Eq, cases, sqrt
 from derive.terms.domains import COUNTS, PROBABILITY, finite_set, values
 
 if TYPE_CHECKING:
@@ -137,12 +137,31 @@ def random_variable(reader: Reader, name: Name) -> Term:
             reader.findings.note("several", name.label)
         drawn = reader.once(("family", name.label), lambda: _family(reader, name))
     term = drawn(*variables.arguments(reader, name, variables.holder_of(name)))
-    if not reader.context.is_a(name.label, "centred"):
+    context = reader.context
+    if not context.is_a(name.label, "centred") and all(x != name.label for x, _ in context.moments):
         return term
+    return reader.once(("rescaled", drawn), lambda: _rescaled(reader, name, drawn))(*term.args)
+
+
+def _rescaled(reader: Reader, name: Name, drawn: Symbol) -> Definition:
+    """An arbitrary variable, shifted and stretched to have the moments that the text states."""
+    stated = {
+        moment: reader.number(value)
+        for (label, moment), value in reader.context.moments.items()
+        if label == name.label
+    }
+    if name.label in reader.context.laws or name.label in reader.context.ranges:
+        stated = {}
     params = tuple(param.fresh() for param in drawn.params)
     raw = drawn(*(param() for param in params))
-    centred = Definition(name.label, params=params).define
-    return reader.once(("centred", drawn), lambda: centred(raw - E(raw)))(*term.args)
+    mean = as_term(0) if reader.context.is_a(name.label, "centred") else stated.get("mean", E(raw))
+    spread = raw - E(raw)
+    if "variance" in stated or "deviation" in stated:
+        size = sqrt(stated["variance"]) if "variance" in stated else stated["deviation"]
+        spread = size * spread / sqrt(E(raw**2) - E(raw) ** 2)
+    return Definition(name.label, params=params).define(
+        spread if mean is as_term(0) else mean + spread
+    )
 
 
 def _stated_law(reader: Reader, label: str) -> distributions.Law | None:
