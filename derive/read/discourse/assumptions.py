@@ -207,7 +207,11 @@ def scene(chain: Chain, context: Context, usage: Usage) -> Context | None:
         drawn = [label for label in labels or () if label.strip("'") not in outcomes]
         if usage.is_rl and any(head(part) in ("t", "h") for part in chain.sides[0].walk()):
             drawn = []
-        is_each = len(set(drawn)) == 1 or has_dots(chain.sides[0]) or not outcomes
+        is_each = (
+            len({label.partition("_")[0] for label in drawn}) == 1
+            or has_dots(chain.sides[0])
+            or not outcomes
+        )
         laws = dict.fromkeys(drawn, right) if is_each else {}
         context = context.with_kind([letter(factors(right)[0])], "distribution")
         if usage.is_rl and show(chain.sides[0]).lower() in ("s_0", "s_1"):

@@ -274,10 +274,8 @@ def _with_moments(text: str, mentions: list[Mention], context: Context, usage: U
                     context = _with_moment(
                         context, operator, subject, read_name(value, usage), usage
                     )
-            is_shared = bool(values) and not is_paired
-            for subject, value in zip(
-                subjects, cycle(values[:1]) if is_shared else values, strict=False
-            ):
+            shared = values if is_paired else values[:1] * len(subjects)
+            for subject, value in zip(subjects, shared, strict=False):
                 if is_constant(value):
                     moment = product([Node("word", operator), Node("group", "[]", (subject,))])
                     context = assumptions.assume(context, moment, "=", value, usage)

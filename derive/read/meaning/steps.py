@@ -106,6 +106,8 @@ def _step(reader: Reader, claim: Claim) -> Step:
     if (count := _loose_count(reader, left, right)) is not None:
         reader.doubt(f"{count} may count the terms of a sum that has no limits")
     facts = [*_assumed(reader, left, right), *_proper_ranges(left, right)]
+    free = left.free | right.free
+    facts += [fact for fact in reader.implied if fact.free and fact.free <= free]
     return Step(left, claim.relation, right, tuple(dict.fromkeys(facts)), claim.exact)
 
 

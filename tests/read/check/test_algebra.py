@@ -152,6 +152,11 @@ NOTES = {
         The width $u$ and the height $v$ are positive.
         $$\frac{uv}{u + v} < u$$ @holds
     """,
+    "a sequence from its first member": r"""
+        Let $c_n = c_0 + n h$. @given
+        $$\sum_{k=0}^n c_k = (n + 1)(c_0 + c_n) / 2$$ @holds
+        $$c_4 + c_0 = 2 c_3$$ @wrong
+    """,
 }
 
 

@@ -199,6 +199,24 @@ NOTES = {
         $$\sum_x \frac{p(x)^2}{q(x)} = \mathbb{E}_p[w(X)]$$ @holds
         $$\sum_x \frac{p(x)^2}{q(x)} = \mathbb{E}_p[w(X)^2]$$ @wrong
     """,
+    "stated moments": r"""
+        Let $U$ and $W$ be independent with means $1$ and $2$ and standard deviations $3$ and $4$.
+        $$Var(U + W) = 25$$ @holds
+        Suppose that $E[X] = 2$. @given
+        $$E[3X - 1] = 5$$ @holds
+    """,
+    "a law named in words before its parameters": r"""
+        Let $K$ have the binomial $(m, p)$ distribution.
+        $$E[K] = mp$$ @holds
+        $$Var(K) = mp$$ @wrong
+    """,
+    "a law limits its parameters": r"""
+        Let $X \sim \mathrm{Bin}(r, q)$, $Y \sim \mathrm{Poisson}(c)$ and $Z \sim U(a, b)$.
+        $$E[X] = rq$$ @holds
+        $$E[Y^2] \ge c^2$$ @holds
+        $$E[Z] \le b$$ @holds
+        $$E[Z] \le a$$ @wrong
+    """,
 }
 
 

@@ -151,6 +151,16 @@ NOTES = {
         Each pass repeats the assignment
         $$z = \frac{z^2 + 3}{2z}$$ @given
     """,
+    "what follows a whole condition is a claim": r"""
+        The payments are discounted, and if they stop after $m$ years,
+        $$\sum_{j=0}^{m} 2^j = 2^m - 1$$ @wrong
+    """,
+    "a slip in restating a definition does not spread": r"""
+        Define $Z = \sum_{n=1}^M e^{-c x_n}$. @given
+        The mean is $U = \sum_{n=1}^M x_n e^{-c x_n} / Z$. @given
+        $$U = \frac{\partial \log Z}{\partial c}$$ @open
+        $$Z U = \sum_{n=1}^M x_n e^{-c x_n}$$ @holds
+    """,
 }
 
 

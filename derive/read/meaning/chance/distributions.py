@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from derive.read.meaning import variables
+from derive.read.meaning.findings import KNOWN
+from derive.read.meaning.names import is_reference
 from derive.read.meaning.trees import Unclear, factors, head, inside, items, split_given
 from derive.read.syntax import Node
 from derive.terms import Term
@@ -52,6 +55,18 @@ _LAWS: dict[str, Callable[..., Law]] = {
     "laplace": lambda mean, b: Law(REALS, lambda x: exp(-abs(x - mean) / b) / (2 * b)),
     "uniform": lambda low, high: Law(interval(low, high), lambda _: 1 / (high - low)),
 }
+# Naming a distribution says where its parameters lie.
+_PARAMETERS = {
+    "normal": (REALS, POSITIVE),
+    "bernoulli": (PROBABILITY,),
+    "binomial": (COUNTS, PROBABILITY),
+    "poisson": (POSITIVE,),
+    "geometric": (PROBABILITY,),
+    "exponential": (POSITIVE,),
+    "beta": (POSITIVE, POSITIVE),
+    "laplace": (REALS, POSITIVE),
+    "uniform": (REALS, REALS),
+}
 _LETTERS = {
     "\\mathcal{N}": "normal",
     "N": "normal",
@@ -70,9 +85,11 @@ def family(node: Node) -> str | None:
 
 
 def law(reader: Reader, name: str, nodes: list[Node]) -> Law:
-    parameters = [reader.number(node) for node in nodes]
-    if len(parameters) != _LAWS[name].__code__.co_argcount:
+    if len(nodes) != len(_PARAMETERS[name]):
         raise Unclear(f"the parameters of this {name} distribution are not understood")
+    for node, domain in zip(nodes, _PARAMETERS[name], strict=True):
+        _limit(reader, node, domain)
+    parameters = [reader.number(node) for node in nodes]
     is_unmarked = name == "normal" and parameters[1].op not in ("pow", "num")
     if is_unmarked and reader.choose("a normal's second parameter", "variance", "width") == "width":
         parameters[1] **= 2
@@ -82,7 +99,19 @@ def law(reader: Reader, name: str, nodes: list[Node]) -> Law:
         parameters[0] **= -1
     if name == "uniform":
         reader.notes["the uniform distribution is continuous"] = None
+        reader.implied.append(parameters[0] < parameters[1])
     return _LAWS[name](*parameters)
+
+
+def _limit(reader: Reader, node: Node, domain: Term) -> None:
+    """Give a parameter's letter its range, unless the text or custom has done so."""
+    if domain is REALS or not is_reference(node):
+        return
+    name = replace(reader.name(node), power=None)
+    if domain is COUNTS:
+        reader.findings.note("integer", name.key)
+    elif not reader.context.knows(name.label) and variables.standard_range(reader, name) is None:
+        reader.findings.offer(name.key, domain, KNOWN)
 
 
 def named_law(reader: Reader, node: Node) -> Law | None:

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from derive.read.meaning import references, variables
 from derive.read.meaning.arrays import scalar
 from derive.read.meaning.chance import distributions, probability, randomness
-from derive.read.meaning.chance.distributions import Law
 from derive.read.meaning.decisions import histories
 from derive.read.meaning.findings import GUESSED
 from derive.read.meaning.names import (
@@ -226,7 +225,7 @@ def weighted_sums(
     return [mean]
 
 
-def _drawn_variable(reader: Reader, name: Name, law: Law | None) -> Term:
+def _drawn_variable(reader: Reader, name: Name, law: distributions.Law | None) -> Term:
     if law is None:
         reader.process.claim_sort(name, is_bound=True)
         reader.findings.offer(name.key, variables.letter_set(reader, name.base), GUESSED)
@@ -239,7 +238,9 @@ def _drawn_variable(reader: Reader, name: Name, law: Law | None) -> Term:
 def _probability_of(reader: Reader, drawn: tuple[Node, ...], law: Node | None) -> Term:
     """The probability of the variables, whichever way the law is written."""
     if law is None:
-        law = reader.context.laws.get(letter(drawn[0])) or histories.usual_law(reader, drawn[0])
+        laws = reader.context.laws
+        law = laws.get(reader.name(drawn[0]).label) or laws.get(letter(drawn[0]))
+        law = law or histories.usual_law(reader, drawn[0])
     if law is None:
         law = name_node("p")
         if (law, Node("group", "()", drawn)) not in _calls(reader):
@@ -290,7 +291,7 @@ def _usual_conditions(reader: Reader, name: Name) -> list[Node]:
     return list(own[0]) if own else split_given(usual.children[0])[1] if usual else []
 
 
-def law_of(reader: Reader, outcome: Node, node: Node) -> Law:
+def law_of(reader: Reader, outcome: Node, node: Node) -> distributions.Law:
     """A distribution as a value. `outcome` is a letter of the kind that it draws."""
     if (law := distributions.named_law(reader, node)) is not None:
         return law
@@ -299,4 +300,4 @@ def law_of(reader: Reader, outcome: Node, node: Node) -> Law:
     x = _drawn_variable(reader, name, None)
     with reader.binding({name.key: x}):
         density = _probability_of(reader, (placeholder,), node)
-    return Law(x.data.domain, lambda value: substitute(density, {x.data: value}))
+    return distributions.Law(x.data.domain, lambda value: substitute(density, {x.data: value}))
