@@ -237,7 +237,7 @@ def scene(chain: Chain, context: Context, usage: Usage) -> Context | None:
     bounded = [_bounded(*link, context, usage) for link in links]
     for link, found in zip(links, bounded, strict=True):
         if found is not None:
-            context = _with_bounds(context, *found)
+            context = with_bounds(context, *found)
         elif all(_is_letter(side, context, usage) for side in link[::2]):
             context = context.with_fact(Node("relation", link[1], link[::2]))
         else:
@@ -279,7 +279,7 @@ def _bounded(
     return (labels, Range(high=Bound(high, is_open))) if labels else None
 
 
-def _with_bounds(context: Context, labels: list[str], new: Range) -> Context:
+def with_bounds(context: Context, labels: list[str], new: Range) -> Context:
     ranges = dict(context.ranges)
     for label in labels:
         old = ranges.get(label, Range())
@@ -312,15 +312,15 @@ def member(labels: list[str], where: Node, context: Context) -> Context:
     if any(item.kind == "dots" for item in listed) and is_constant(listed[0]):
         high = Bound(listed[-1], False) if listed[-1].kind != "dots" else None
         stated = Range(Bound(listed[0], False), high)
-        return _with_bounds(context.with_kind(labels, "integer"), labels, stated)
+        return with_bounds(context.with_kind(labels, "integer"), labels, stated)
     if not listed or not all(map(is_constant, listed)):
         return context
     if where.text == "{}":
-        return _with_bounds(context, labels, Range(elements=(*listed,)))
+        return with_bounds(context, labels, Range(elements=(*listed,)))
     if len(listed) != 2:
         return context
     ends = Bound(listed[0], where.text[0] != "["), Bound(listed[1], where.text[1] != "]")
-    return _with_bounds(context, labels, Range(*ends))
+    return with_bounds(context, labels, Range(*ends))
 
 
 def assume(context: Context, left: Node, sign: str, right: Node, usage: Usage) -> Context:

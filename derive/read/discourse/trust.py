@@ -136,6 +136,7 @@ def _special(step: Step, reader: Reader) -> str | None:
         *(label for label in numbers if context.is_a(label, "particular")),
         *(label for label in functions if context.is_a(label, "particular", "special", "centred")),
         *(label for label in randoms if context.is_a(label, "particular", "special")),
+        *(label for label in randoms if context.is_a(label, "function") and len(randoms) > 1),
     )
     return next((label for label in restricted if not context.is_a(label, "arbitrary")), None)
 

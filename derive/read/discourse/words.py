@@ -28,7 +28,7 @@ KINDS = _table(
     r"|函数|функци\w+",
     vector=r"(?<!probability )vectors?|向量|вектор\w*",
     matrix=r"matri(?:x|ces)|矩阵|матриц\w*",
-    symmetric=r"symmetric|covariance matrix|对称|симметричн\w+",
+    symmetric=r"(?<!skew.)(?<!anti.)symmetric|covariance matrix|(?<!反)对称|симметричн\w+",
     definite=r"positive[ -](?:semi-?)?definite|正定",
     diagonal=r"diagonal(?! of| entr| elem)|对角",
     unit=r"unit(?:[ -](?:length|norm))?(?! var| int)|单位向量",
@@ -43,8 +43,11 @@ KINDS = _table(
     universal=r"arbitrary|any",
     arbitrary=r"arbitrary|any|all|every|critic|table|estimates?|произвольн\w+",
     # Properties that no reading models: first of anything, then of functions and distributions.
-    particular=r"optimal|binary|either|even|odd|prime|(?:min|max)imi[sz]ers?|solution|indicator"
-    r"|fixed point|eigen\w+|sum to zero|最[优佳]",
+    particular=r"(?<=for )(?:large|small)(?= \ue000)"
+    r"|optimal|binary|either|even|odd|prime|(?:min|max)imi[sz]ers?|solution|indicator"
+    r"|fixed point|eigen\w+|sum to zero|最[优佳]|same sign|(?<=\ue001 )sum to (?:one|1)"
+    r"|(?<=\ue001 )(?:never )?exceeds?|(?<=\ue001 is )the same as(?= \ue000)"
+    r"|(?:complement|inverse|subset|multiple|copy)(?= of (?:\w+ ){0,2}\ue000)",
     special=r"normali[sz]ed|ortho\w+|(?:stationary|invariant)(?! (?:\w+ )?polic)|greedy|one-hot"
     r"|con(?:vex|cave)|monoton\w+|(?:in|de)creasing|sorted|idempotent|disjoint|exclusive"
     r"|partition(?! func)|periodic|linear|terminal|absorbing|uniform(?:ly)?|fair|uncorrelated"
@@ -52,6 +55,11 @@ KINDS = _table(
     r"|正态|高斯|with (?:equal )?probabilit\w+|equally likely"
     r"|(?:same|common|equal) (?:means?|variances?)|服从|unit variances?|variance (?:one|1)"
     r"|方差为 ?1|unbiased|standardi[sz]ed|Lipschitz"
+    r"|incompatible|cannot both|contained in|(?<=\ue001 )implies(?= \ue000)|determined by"
+    r"|Rademacher|random sign|(?<=\ue001 )counts|waiting time|only takes?|takes? only"
+    r"|Markov chain(?=\W*$)"
+    r"|rotation|projection|permutation|reflection|triangular|(?:skew|anti).?symmetric|commut\w+"
+    r"|perpendicular|parallel|symmetric (?:about|around|kernel|function|distribution|random)"
     r"|deterministic(?! func)|贪[心婪]|正交|互斥|平稳",
 )
 # What the relation that follows is for.
@@ -77,6 +85,21 @@ ROLES = _table(
     natural_log=r"natural (?:log\w*)|log\w* (?:are|is) natural|nats",
     binary_log=r"base[ -](?:2|two)|in bits",
 )
+COMPARISONS = _table(
+    above=r"(?:greater|larger|bigger|more) than|above",
+    least=r"at least|no (?:less|smaller) than|(?:greater|larger) than or equal to",
+    below=r"(?:less|smaller) than|below",
+    most=r"at most|no (?:more|greater|larger) than|(?:less|smaller) than or equal to",
+)
+# Quantities whose name implies their range.
+QUANTITIES = _table(
+    positive=r"temperatures?|learning rates?|step[ -]?sizes?|standard deviations?|variances?"
+    r"|radi(?:us|i)|lengths?|bandwidth|regulari[sz]ation(?: strength| weight)?|weight decay",
+    fraction=r"discount(?: rate)?|(?:mixing|mixture|interpolation) (?:weight|coefficient)"
+    r"|dropout rate|probabilit(?:y|ies)|chance",
+    count=r"(?:batch|sample|group|vocabulary) size|horizon|number of \w+",
+)
+COUNTED = re.compile(r"features|classes|samples|dimensions|actions|states|arms|trials")
 MOMENTS = _table(
     E=r"means?|expectation|expected value|均值为?|期望为?",
     Var=r"variances?|方差为?|дисперси\w",
@@ -85,7 +108,7 @@ MOMENTS = _table(
 # Distributions whose parameters are the next formula.
 LAWS = re.compile(
     r"standard (?:normal|Gaussian)"
-    r"|\b(?:Bernoulli|Poisson|exponential)"
+    r"|\b(?:Bernoulli|Poisson|exponential|geometric|binomial)"
     r"(?=[a-z ]* (?:parameter|rate|probabilit|mean)\w* \ue000| ?\( ?\ue000)"
     r"|\b(?:[Bb]inomial|Poisson|Bernoulli|exponential|normal|Gaussian|[Bb]eta|geometric)"
     r"(?= ?\(? ?\ue000\d+\ue001\)? (?:dist|rand|dens))"

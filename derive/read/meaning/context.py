@@ -56,7 +56,7 @@ class Context:
     definitions: Mapping[str, tuple[Clause, ...]] = field(default_factory=dict)
     # Definitions that a later equation of this section displaced, though it may only be a slip.
     replaced: Mapping[str, tuple[Clause, ...]] = field(default_factory=dict)
-    # What a label is said to be: the words of cues.KINDS.
+    # What a label is said to be: the words of words.KINDS.
     kinds: Mapping[str, frozenset[str]] = field(default_factory=dict)
     ranges: Mapping[str, Range] = field(default_factory=dict)
     laws: Mapping[str, Node] = field(default_factory=dict)

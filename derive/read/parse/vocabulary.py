@@ -51,7 +51,11 @@ PLAIN_FUNCTIONS = words(
     "argmax argmin arcsin arccos arctan softmax softplus sigmoid sinh cosh tanh sqrt "
     "log exp sin cos tan max min lim det arg Var Cov ln"
 )
-PLAIN_CALLS = words("KL MSE Pr tr Tr var cov Corr Bias std mean clip sign sgn abs relu ReLU diag")
+PLAIN_CALLS = words(
+    "KL MSE Pr tr Tr var cov Corr Bias std mean clip sign sgn abs relu ReLU diag "
+    "Bernoulli Bern Binomial Binom Bin Poisson Pois Geometric Geom Exponential Uniform Unif "
+    "Normal Laplace Beta"
+)
 PLAIN_LABELS = words(
     "KL old new ref prev next init targ target true data model train test const "
     "and for all where when with since then if otherwise"

@@ -157,6 +157,17 @@ NOTES = {
         $$\sum_{k=0}^n c_k = (n + 1)(c_0 + c_n) / 2$$ @holds
         $$c_4 + c_0 = 2 c_3$$ @wrong
     """,
+    "a quantity has the range that its name implies": r"""
+        With mixing weight $w$ and temperature $T$,
+        $$w x^2 + (1 - w) y^2 \ge (w x + (1 - w) y)^2$$ @holds
+        $$T \log(e^{x/T} + e^{y/T}) \ge x$$ @holds
+        $$(w x + (1 - w) y)^2 \ge w x^2 + (1 - w) y^2$$ @wrong
+    """,
+    "a bound in words": r"""
+        Let $u$ be greater than one, and take $v$ in the unit interval.
+        $$u^2 > u$$ @holds
+        $$v^2 \le v$$ @holds
+    """,
 }
 
 

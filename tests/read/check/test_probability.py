@@ -217,6 +217,11 @@ NOTES = {
         $$E[Z] \le b$$ @holds
         $$E[Z] \le a$$ @wrong
     """,
+    "a law in plain letters": r"""
+        Let $X \sim Binomial(n, p)$, and let $Y$ be geometric with parameter $q$.
+        $$E[X] = np$$ @holds
+        $$E[Y] = 1 / q$$ @holds
+    """,
 }
 
 

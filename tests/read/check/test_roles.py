@@ -161,6 +161,14 @@ NOTES = {
         $$U = \frac{\partial \log Z}{\partial c}$$ @open
         $$Z U = \sum_{n=1}^M x_n e^{-c x_n}$$ @holds
     """,
+    "a relation in words that no reading models": r"""
+        Let the event $A$ be contained in the event $B$.
+        $$P(A \cap B) = P(A)$$ @open
+    """,
+    "a skew-symmetric matrix is not symmetric": r"""
+        Let $S$ be a skew-symmetric matrix.
+        $$S^\top = S$$ @open
+    """,
 }
 
 
