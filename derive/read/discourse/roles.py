@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import pairwise
 
 from derive.read.discourse import assumptions, trust
 from derive.read.discourse.forms import (
@@ -209,7 +210,8 @@ def _recurs(name: Name, right: Node, trial: Trial) -> bool:
     if trial.failure is None or not name.args or not all(map(is_reference, name.args)):
         return False
     unknown = {other.label for other in trial.failure.reading.reader.unexplained.values()}
-    return name.label in unknown and bool(uses_of(name, right, trial.claim.usage))
+    called = (x for part in right.walk() for x, y in pairwise(part.children) if y.text == "()")
+    return name.label in unknown and factors(name.node)[0] in called
 
 
 def _bounds_a_letter(trial: Trial) -> bool:

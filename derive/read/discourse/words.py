@@ -78,7 +78,7 @@ ROLES = _table(
     define=r"defin\w+|let|writ(?:e|ten|ing)|denot\w+|put|set|where|call|introduc\w+|given by"
     r"|take|use|定义|其中|[记令设]|пусть|положим|обознач\w+|определ\w+|где",
     estimate=r"estimat\w+|approximat\w+|in practice|surrogate|unbiased sample|估计|近似",
-    universal=r"(?:for )?(?:all|any|every|each)|in general|arbitrary|identity|always"
+    universal=r"(?:for )?(?:all|any|every|each)|in general|arbitrary|identity|always|real line"
     r"|任意|люб\w+|всех",
     update=r"assign\w*|updat\w+|overwrit\w+|repeat\w*|iterat\w+|in place|loop|更新|迭代|обновл\w+",
     exact=r"exact(?:ly)?",

@@ -222,6 +222,13 @@ NOTES = {
         $$E[X] = np$$ @holds
         $$E[Y] = 1 / q$$ @holds
     """,
+    "a mean inside a mean draws afresh": r"""
+        $$\mathbb{E}_{z \sim q}[(h(z) - \mathbb{E}[h(z)])^2] = \mathbb{E}_{z \sim q}[h(z)^2] - \mathbb{E}_{z \sim q}[h(z)]^2$$ @holds
+    """,
+    "a family numbered from zero": r"""
+        Let $X_0, X_1, X_2$ be i.i.d.
+        $$E[X_0 X_1] = E[X_2]^2$$ @holds
+    """,
 }
 
 

@@ -112,6 +112,15 @@ def implied(reader: Reader, body: Node) -> list[Draw]:
     return list(shown) if len(shown) == 1 and is_small and is_plain else []
 
 
+def again(reader: Reader, body: Node) -> list[Draw]:
+    """The inner mean of `E_x[f(x) - E[f(x)]]` draws x afresh."""
+    keys = ("draw " + name.key for name in randomness.mentioned(reader, body))
+    outer = {draw for key in keys if isinstance(draw := reader.bound.get(key), Draw)}
+    if len(outer) > 1:
+        raise Unclear("this expectation does not say what is drawn", body)
+    return list(outer)
+
+
 def completed(reader: Reader, draw: Draw, body: Node) -> Draw:
     """Supply the variable of `E_{q(z)}` or `E_q`."""
     if draw.variables or draw.law is None or letter(draw.law) == THETA:
@@ -207,6 +216,7 @@ def weighted_sums(
     xs = [_drawn_variable(reader, name, law) for name in names]
     bound |= {name.key: x for name, x in zip(names, xs, strict=True)}
     bound |= {"node " + name.key: name.node for name in names}
+    bound |= {"draw " + name.key: draw for name in names}
     with reader.binding(bound):
         density = law.density(xs[0]) if law else _probability_of(reader, draw.variables, draw.law)
 

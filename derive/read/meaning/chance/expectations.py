@@ -143,6 +143,8 @@ def _average(reader: Reader, draws: list[drawing.Draw], body: Node, given: list[
             return over_paths
         draws, given = histories.one_step(reader, draws, body, given)
     draws = draws or ([] if given else drawing.implied(reader, body))
+    if not draws and not given and not randomness.has_variable(reader, body):
+        draws = drawing.again(reader, body)
     draws = [drawing.completed(reader, draw, body) for draw in draws]
     draws = [draw for draw in draws if draw.variables]
     wrappers: list[Callable[[Term], Term]] = []

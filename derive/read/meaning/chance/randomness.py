@@ -109,6 +109,15 @@ def mark_random(reader: Reader, node: Node) -> bool:
     return bool(chosen) or is_known
 
 
+def has_variable(reader: Reader, node: Node) -> bool:
+    """Whether some unbound letter is clearly random."""
+    return any(
+        name.base in "XYZ" or _is_said_to_vary(reader, name.label) or reader.process.is_random(name)
+        for name in mentioned(reader, node)
+        if name.key not in reader.bound
+    )
+
+
 def _is_only_averaged(reader: Reader, name: Name) -> bool:
     products = (node.children for node in reader.claimed if node.kind == "product")
     brackets = (b for parts in products for a, b in pairwise(parts) if head(a) in MOMENTS)
@@ -133,6 +142,8 @@ def random_variable(reader: Reader, name: Name) -> Term:
     else:
         is_summed = any(head(part) in reader.usage.summed for part in name.indices[0].walk())
         reader.findings.note("members of " + name.label, name.key)
+        if name.indices[0].text == "0":
+            reader.findings.note("numbered from 0", name.label)
         if is_summed or len(reader.findings.all("members of " + name.label)) > 1:
             reader.findings.note("several", name.label)
         drawn = reader.once(("family", name.label), lambda: _family(reader, name))
@@ -277,7 +288,9 @@ def _family(reader: Reader, name: Name) -> Random:
     reader.findings.note("families", label)
     sort = reader.findings.sort((variables.holder_of(name), 0))
     is_unnumbered = isinstance(sort, Term) and sort.op == "set"
-    index = Variable("i", variables.NATURALS if reader.usage.horizons or is_unnumbered else COUNTS)
+    has_zero = reader.findings.has("numbered from 0", label) or bool(reader.usage.horizons)
+    has_zero |= isinstance(sort, tuple) and sort[0].text == "0"
+    index = Variable("i", variables.NATURALS if has_zero or is_unnumbered else COUNTS)
     reader.is_special |= context.has("pairwise")
     law = _stated_law(reader, label)
     is_alike = context.is_a(label, "identical") and context.is_a(label, "independent")
