@@ -146,4 +146,4 @@ def _is_typo(result: Result, entry: Entry) -> bool:
 
 
 def _is_content(token: str) -> bool:
-    return token not in "()[]" and not token.startswith(("\\left", "\\right", "\\big", "\\Big"))
+    return token not in "()[]+-" and not token.startswith(("\\left", "\\right", "\\big", "\\Big"))

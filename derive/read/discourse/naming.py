@@ -99,6 +99,8 @@ def may_redefine(name: Name, link: Link, trial: Trial) -> bool:
     is_worked_out = link.setting.is_chained or any(
         letter(part) == name.base for part in link.right.walk()
     )
+    if clauses and bare(link.right).kind == bare(clauses[-1].body).kind == "cases":
+        return not link.setting.is_chained
     if not clauses or clauses[-1].is_explicit or not is_general or is_worked_out:
         return False
     is_fresh = context.paragraph - clauses[-1].paragraph < 2 and name.base not in EXAMPLE_LETTERS

@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING
 
 from derive.read.meaning.arrays import Value
 from derive.read.meaning.names import TAU, Name
-from derive.read.meaning.trees import EMPTY, ONE, head, letter, name_node, product, scripts
+from derive.read.meaning.trees import (
+    EMPTY,
+    ONE,
+    head,
+    is_constant,
+    letter,
+    name_node,
+    product,
+    scripts,
+)
 from derive.read.parse import show
 from derive.read.syntax import Node
 
@@ -26,8 +35,10 @@ def read(reader: Reader, name: Name) -> Value | None:
     meaning = _reward(reader, name) if reader.usage.is_rl else _statistic(reader, name)
     if meaning is None:
         return None
+    # Set against a number, as in 1/p + 1/q = 1, the letter may be getting a meaning of its own.
+    informed = None if is_constant(reader.concluded[0]) else show(meaning)
     answer = reader.choose(
-        f"{name.key} is", "anything", show(meaning), local=True, informed=show(meaning)
+        f"{name.key} is", "anything", show(meaning), local=True, informed=informed
     )
     if answer == "anything":
         return None

@@ -169,6 +169,14 @@ NOTES = {
         Let $S$ be a skew-symmetric matrix.
         $$S^\top = S$$ @open
     """,
+    "a custom does not refute a condition": r"""
+        $$\frac{2}{p} + \frac{1}{q} = 1$$ @open
+    """,
+    "one piecewise definition after another": r"""
+        Define $h(x) = \begin{cases} x & x > 0 \\ 0 & x \le 0 \end{cases}$. @given
+        The leaky version is
+        $$h(x) = \begin{cases} x & x > 0 \\ x / 10 & x \le 0 \end{cases}$$ @open
+    """,
 }
 
 
