@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from derive.read.meaning import arrays, conditions
+from derive.read.meaning import arrays, conditions, twins
 from derive.read.meaning.calculus import antiderivatives, derivatives, optima
 from derive.read.meaning.context import Context
 from derive.read.meaning.decisions import tokens
@@ -101,6 +101,7 @@ def _step(reader: Reader, claim: Claim) -> Step:
         variable = show(reader.findings.all("still")[0])
         raise Unclear(f"nothing says what depends on {variable}")
     _refuse_hidden_arguments(reader, left, right)
+    twins.refuse(reader.claimed, reader.usage.is_rl)
     for weights, copy in reader.held.items():
         left, right = (At(side, copy(), weights()) for side in (left, right))
     if (count := _loose_count(reader, left, right)) is not None:

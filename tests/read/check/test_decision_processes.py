@@ -202,6 +202,10 @@ NOTES = {
         Let $h(s) = \sum_a \nabla_\theta \pi_\theta(a | s) Q^{\pi_\theta}(s, a)$.
         $$\nabla_\theta V^{\pi_\theta}(s) = h(s)$$ @open
     """,
+    "a second start or kernel is another distribution": r"""
+        $$\mathbb{E}_{s_0 \sim \mu}[V^\pi(s_0)] = \mathbb{E}_{s_0 \sim \nu}[V^\pi(s_0)]$$ @open
+        $$\sum_{s'} P(s' | s, a) V^\pi(s') = \sum_{s'} P'(s' | s, a) V^\pi(s')$$ @open
+    """,
 }
 
 

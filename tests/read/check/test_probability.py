@@ -229,6 +229,11 @@ NOTES = {
         Let $X_0, X_1, X_2$ be i.i.d.
         $$E[X_0 X_1] = E[X_2]^2$$ @holds
     """,
+    "two versions of an operator are not merged": r"""
+        $$\mathbb{E}_{\theta_0}[X^2] = \mathbb{E}_{\theta_1}[X^2]$$ @open
+        $$H_p(X) = H_q(X)$$ @open
+        $$\mathbb{E}_X[XY] = \mathbb{E}_Y[XY]$$ @open
+    """,
 }
 
 

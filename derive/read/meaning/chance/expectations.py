@@ -154,6 +154,7 @@ def _average(reader: Reader, draws: list[drawing.Draw], body: Node, given: list[
         with reader.binding(bound):
             if drawing.is_shared(reader, draw):
                 is_joint = True
+                _refuse_partial(reader, draws, body, given)
             elif any(map(has_dots, draw.variables)) or drawing.is_family(reader, draw, body):
                 is_joint = True
                 bound |= drawing.copies(reader, draw)
@@ -174,6 +175,19 @@ def _average(reader: Reader, draws: list[drawing.Draw], body: Node, given: list[
         return term
 
     return average, bound
+
+
+def _refuse_partial(
+    reader: Reader, draws: list[drawing.Draw], body: Node, given: list[Node]
+) -> None:
+    """Authors disagree on what `E_X[XY]` does with Y."""
+    if any(head(part) in MOMENTS for part in body.walk()):
+        return
+    listed = (*given, *(node for draw in draws for node in draw.variables))
+    own = {letter(part) for node in listed for part in node.walk()}
+    for part in body.walk():
+        if part.text in {"X", "Y", "Z"} - own - {*reader.context.definitions, *reader.bound}:
+            raise Unclear(f"this expectation may or may not average over {part.text}", part)
 
 
 def _doubt_constant(reader: Reader, body: Node) -> None:

@@ -84,7 +84,8 @@ def _probability(reader: Reader, name: Name) -> Value | None:
         raise Unclear("a joint distribution of any number of variables is not supported", name.node)
     if name.base == "Q" and not reader.usage.is_rl:
         name = replace(name, base="q")
-    owner = "" if name.base in MAIN and not name.tags or is_subscripted else name.label
+    is_main = name.base in MAIN and not name.tags and not name.primes
+    owner = "" if is_main or is_subscripted else name.label
     labels = named if is_subscripted else [_variable_of(reader, arg) for arg in name.args]
     repeated = [label for label in labels if label and labels.count(label) > 1]
     if (

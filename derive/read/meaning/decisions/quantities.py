@@ -151,10 +151,14 @@ class Quantities:
             has_time = self.findings.has("timed") or self.findings.has("process")
             is_first |= name.base == "\\mu" and has_time and not state.indices
             is_first |= self.reader.context.is_a(name.base, "start")
+            if is_first and name.base not in KERNELS:  # Of μ and ν, only one is the process's own.
+                self.findings.note("start laws", name.base)
+                is_first = self.findings.all("start laws")[0] == name.base
             return model.initial(*self._args(name)) if is_first else None
         if (
             name.base not in KERNELS
             or name.tags
+            or name.primes
             or (name.indices and not self.process.time_node(name))
         ):
             return None
