@@ -346,6 +346,8 @@ def _with_superscript(name: Name, sup: Node, usage: Usage) -> Name:
     if sup.kind == "group" and sup.text == "()" and name.base != "e":
         content = inside(sup)
         is_later = content.kind == "sum" and letter(content.children[0].children[0]) in ("t", "k")
+        if name.base == PI and usage.is_rl:
+            return replace(name, tags=(*name.tags, show(sup)))
         is_count = content.kind in ("name", "number") or name.indices or is_later
         if is_count or name.base in (TAU, THETA):
             return replace(name, indices=(*name.indices, content), tags=(*name.tags, "()"))

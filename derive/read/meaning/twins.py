@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from derive.read.meaning.names import MOMENTS, THETA
-from derive.read.meaning.trees import EMPTY, Unclear, head, is_constant, letter, scripts
+from derive.read.meaning.names import MAIN, MOMENTS, PI, THETA
+from derive.read.meaning.trees import EMPTY, Unclear, bare, head, inside, items, letter, scripts
 from derive.read.parse import show
 from derive.read.syntax import Node
+
+_WORLD = re.compile(r"(?P<model>\bM\b)|(?P<dynamics>\bP\b)|(?P<start>\\(?:mu|nu|rho)\b)")
 
 
 def refuse(claimed: list[Node], is_rl: bool) -> None:
     versions: dict[object, set[Node]] = defaultdict(set)
     products = (node.children for node in claimed if node.kind == "product")
-    for operator, bracket in (pair for parts in products for pair in pairwise(parts)):
+    for operator, following in (pair for parts in products for pair in pairwise(parts)):
+        bracket = scripts(following)[0]
         for family, mark in _marks(operator, bracket, is_rl) if bracket.kind == "group" else ():
             versions[family].add(mark)
             if len(versions[family]) > 1:
@@ -32,11 +36,28 @@ def _marks(operator: Node, bracket: Node, is_rl: bool) -> Iterator[tuple[object,
     # In a decision process θ names a policy, which is read.
     if text in MOMENTS and letter(sub) == THETA and not is_rl:
         yield THETA, sub
-    if text == "H" and letter(sub) in ("p", "q", "P", "Q"):
+    is_of_variables = any(letter(part) in ("X", "Y", "Z") for part in bracket.walk())
+    if text in ("H", "I") and is_of_variables and sub.kind != "number":
         yield (text, bracket), sub
     if text == "softmax" and letter(sub) not in ("i", "j", "k", "a"):
         yield (text, bracket), sub
     if sub != EMPTY and "KL" in show(sub).replace(" ", "") and sup.kind != "number":
         yield ("KL", bracket), sup
-    if is_rl and text in ("r", "R") and sub != EMPTY and is_constant(sub):
+    if not is_rl or sub == EMPTY:
+        return
+    is_timed = letter(sub) in ("t", "h") or sub.kind in ("number", "sum")
+    if text in ("r", "R", "P", "p") and is_timed:
         yield (text, bracket), sub
+    if text in MAIN and inside(bracket).kind == "relation":
+        yield ("chance", bracket), EMPTY if PI in letter(sub) else sub
+    if text in MOMENTS and any(PI in letter(part) for part in operator.walk()):
+        yield from _worlds([*items(sub), *items(sup)])
+
+
+def _worlds(parts: list[Node]) -> Iterator[tuple[object, Node]]:
+    """The model, dynamics and start that an expectation names beside its policy."""
+    for part in parts:
+        is_start = part.text == "sim" and show(part.children[0]) in ("s_0", "s_1")
+        part = bare(part.children[1]) if is_start else part
+        if found := _WORLD.search(letter(part)):
+            yield found.lastgroup, part

@@ -206,6 +206,9 @@ NOTES = {
         $$\mathbb{E}_{s_0 \sim \mu}[V^\pi(s_0)] = \mathbb{E}_{s_0 \sim \nu}[V^\pi(s_0)]$$ @open
         $$\sum_{s'} P(s' | s, a) V^\pi(s') = \sum_{s'} P'(s' | s, a) V^\pi(s')$$ @open
     """,
+    "expectations in two models are not merged": r"""
+        $$\mathbb{E}_{\pi, P}[r(s_t, a_t)] = \mathbb{E}_{\pi, \hat{P}}[r(s_t, a_t)]$$ @open
+    """,
 }
 
 

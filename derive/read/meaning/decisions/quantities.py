@@ -278,7 +278,10 @@ class Quantities:
         elif is_reference(name.args[0]):
             time = self.process.time(reader.name(name.args[0]))
         args = self._args(name)
-        is_optimal = "*" in name.tags or (policy is not None and "*" in reader.name(policy).tags)
+        owner = None if policy is None else reader.name(policy)
+        # The best policy of an estimated model, π̂*, is not the best of this one.
+        is_best = owner is not None and owner.tags == ("*",) and "{" not in owner.base
+        is_optimal = "*" in name.tags or is_best
 
         def value(*at: Term) -> Term:
             return (
