@@ -43,15 +43,24 @@ def _marks(operator: Node, bracket: Node, is_rl: bool) -> Iterator[tuple[object,
         yield (text, bracket), sub
     if sub != EMPTY and "KL" in show(sub).replace(" ", "") and sup.kind != "number":
         yield ("KL", bracket), sup
+    mark = sup if sub == EMPTY and PI in letter(sup) else sub
+    is_chance = text in MAIN and inside(bracket).kind == "relation"
+    if not is_rl and (is_chance or text in MOMENTS) and _is_a_setting(mark, bracket):
+        yield "setting", mark
     if not is_rl or sub == EMPTY:
         return
     is_timed = letter(sub) in ("t", "h") or sub.kind in ("number", "sum")
     if text in ("r", "R", "P", "p") and is_timed:
         yield (text, bracket), sub
-    if text in MAIN and inside(bracket).kind == "relation":
+    if is_chance:
         yield ("chance", bracket), EMPTY if PI in letter(sub) else sub
     if text in MOMENTS and any(PI in letter(part) for part in operator.walk()):
         yield from _worlds([*items(sub), *items(sup)])
+
+
+def _is_a_setting(mark: Node, bracket: Node) -> bool:
+    """Whether it names a hypothesis or a start, as in `P_0(X = 1)` and `E_i[T]`."""
+    return mark.kind == "number" or (letter(mark) in (PI, *"ijk") and mark not in bracket.walk())
 
 
 def _worlds(parts: list[Node]) -> Iterator[tuple[object, Node]]:

@@ -234,6 +234,9 @@ NOTES = {
         $$H_p(X) = H_q(X)$$ @open
         $$\mathbb{E}_X[XY] = \mathbb{E}_Y[XY]$$ @open
     """,
+    "two hypotheses are two measures": r"""
+        $$2 P_0(X = 1) = P_0(X = 1) + P_1(X = 1)$$ @open
+    """,
 }
 
 

@@ -27,6 +27,11 @@ DELAY = "the reward for action t has index"
 GAMMA = name_node("\\gamma")
 
 
+def is_best(policy: Name) -> bool:
+    """Whether it is π*. The best policy of an estimated model, such as π̂*, is another."""
+    return policy.tags == ("*",) and "{" not in policy.base
+
+
 class Model:
     """Each part is built when a step first needs it, as general as that step's notation allows."""
 
@@ -157,7 +162,7 @@ class Model:
 
     def action(self, name: Name, state: Term) -> Term:
         """The action of a deterministic policy."""
-        if "*" in name.tags:
+        if is_best(name):
             return At(Argmax(self.optimal(None, self.s, self.a), self.a), self.s, state)
         self.findings.note("deterministic", name.label)
         choice = Function(name.label, ACTIONS, (self.s.data,))

@@ -9,7 +9,7 @@ from derive.read.meaning import conditions, references, variables
 from derive.read.meaning.arrays import Value, each
 from derive.read.meaning.chance import probability
 from derive.read.meaning.decisions import histories
-from derive.read.meaning.decisions.mdp import ACTIONS, REWARDS, STATES, TRAJECTORIES
+from derive.read.meaning.decisions.mdp import ACTIONS, REWARDS, STATES, TRAJECTORIES, is_best
 from derive.read.meaning.findings import KNOWN
 from derive.read.meaning.names import KERNELS, PI, TAU, THETA, Name, is_reference, kind
 from derive.read.meaning.trees import (
@@ -278,10 +278,7 @@ class Quantities:
         elif is_reference(name.args[0]):
             time = self.process.time(reader.name(name.args[0]))
         args = self._args(name)
-        owner = None if policy is None else reader.name(policy)
-        # The best policy of an estimated model, π̂*, is not the best of this one.
-        is_best = owner is not None and owner.tags == ("*",) and "{" not in owner.base
-        is_optimal = "*" in name.tags or is_best
+        is_optimal = "*" in name.tags or (policy is not None and is_best(reader.name(policy)))
 
         def value(*at: Term) -> Term:
             return (
