@@ -209,6 +209,9 @@ NOTES = {
     "expectations in two models are not merged": r"""
         $$\mathbb{E}_{\pi, P}[r(s_t, a_t)] = \mathbb{E}_{\pi, \hat{P}}[r(s_t, a_t)]$$ @open
     """,
+    "the best action depends on the time": r"""
+        $$V^*_h(s) = Q^*_h(s, \pi^*_h(s))$$ @holds
+    """,
 }
 
 

@@ -163,7 +163,8 @@ class Model:
     def action(self, name: Name, state: Term) -> Term:
         """The action of a deterministic policy."""
         if is_best(name):
-            return At(Argmax(self.optimal(None, self.s, self.a), self.a), self.s, state)
+            worth = self.optimal(self.reader.process.time(name), self.s, self.a)
+            return At(Argmax(worth, self.a), self.s, state)
         self.findings.note("deterministic", name.label)
         choice = Function(name.label, ACTIONS, (self.s.data,))
         return self.reader.once(("choice", name.label), lambda: choice)(state)
