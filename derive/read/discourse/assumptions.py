@@ -368,6 +368,7 @@ def _measured(side: Node) -> str:
 def is_other_case(name: Name, clauses: list[Clause]) -> bool:
     """Whether no clause covers this case: R_2 after R_1, or the start of a recursion."""
     case = _case(name)
-    is_recursive = name.is_span and any(case)
+    parts = (part for clause in clauses for part in clause.body.walk())
+    is_recursive = name.is_span and any(case) and name.base in map(letter, parts)
     is_recursive = is_recursive and not all(slot is None or is_constant(slot) for slot in case)
     return all(_case(c.name) != case and (any(_case(c.name)) or is_recursive) for c in clauses)

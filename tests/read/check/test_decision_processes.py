@@ -212,6 +212,13 @@ NOTES = {
     "the best action depends on the time": r"""
         $$V^*_h(s) = Q^*_h(s, \pi^*_h(s))$$ @holds
     """,
+    "a gradient of the policy is not stretched over the advantage": r"""
+        $$\sum_a \nabla \pi_\theta(a | s) (Q^\pi(s, a) - V^\pi(s)) = 2 \sum_a \nabla \pi_\theta(a | s) (Q^\pi(s, a) - V^\pi(s))$$ @wrong
+    """,
+    "one case of a defined span is a claim": r"""
+        Let $G_{t:t+n} = \sum_{k=0}^{n-1} \gamma^k R_{t+k+1} + \gamma^n V(S_{t+n})$. @given
+        $$G_{t:t+2} = R_{t+1} + \gamma R_{t+2} + \gamma^2 V(S_{t+1})$$ @wrong
+    """,
 }
 
 

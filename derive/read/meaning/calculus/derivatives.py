@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from derive.read.meaning import arrays, products, references, variables
 from derive.read.meaning.arrays import Array, Value, each
 from derive.read.meaning.findings import KNOWN
-from derive.read.meaning.names import THETA, Name, is_reference, is_transpose
+from derive.read.meaning.names import PI, THETA, Name, is_reference, is_transpose
 from derive.read.meaning.stream import Stream
 from derive.read.meaning.trees import (
     EMPTY,
@@ -136,8 +136,10 @@ def _goes_on(
     options = ("all", "one factor") if is_wide else ("one factor", "all")
     question = f"the reach of the derivative at {node.start}"
     # A definition has one meaning, so it may not be stretched to suit the step that uses it.
-    is_borrowed = not is_wide and all(part is not node for part in reader.claimed)
-    return reader.choose(question, *options, local=True, unusual=int(is_borrowed)) == "all"
+    is_borrowed = all(part is not node for part in reader.claimed)
+    # In `∇π Q` the gradient is the policy's alone, as the policy gradient theorem has it.
+    is_rare = not is_wide and (is_borrowed or letter(taken[0]) == PI)
+    return reader.choose(question, *options, local=True, unusual=int(is_rare)) == "all"
 
 
 def _unnamed_target(reader: Reader, operand: Value, nodes: list[Node]) -> Node:
