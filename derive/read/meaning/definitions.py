@@ -98,6 +98,8 @@ def clauses_for(reader: Reader, name: Name) -> tuple[Name, list[Clause]]:
 def _applies(reader: Reader, clause: Clause, name: Name) -> bool:
     """An earlier section's f, x or π was probably an example, but its J or δ probably lasts."""
     own = clause.name
+    if TAU in map(letter, own.args) and not name.args and not name.node.end:
+        return False  # A reward-to-go r_t(τ) is not the reward r_t of a standard return.
     if name.indices and all(map(is_constant, name.indices)) and _rests_on(reader, clause, name):
         return False
     if clause.section == reader.context.section or clause.is_declared:

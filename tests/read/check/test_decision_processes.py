@@ -219,6 +219,10 @@ NOTES = {
         Let $G_{t:t+n} = \sum_{k=0}^{n-1} \gamma^k R_{t+k+1} + \gamma^n V(S_{t+n})$. @given
         $$G_{t:t+2} = R_{t+1} + \gamma R_{t+2} + \gamma^2 V(S_{t+1})$$ @wrong
     """,
+    "a reward-to-go is not the reward": r"""
+        Let $r_t(\tau) = \sum_{k=t}^T r(s_k, a_k)$. @given
+        $$\mathbb{E}_{\tau \sim \pi}[r(\tau)] = \mathbb{E}_{\tau \sim \pi}[r_1(\tau) + 0 \sum_{t=1}^T r(s_t, a_t)]$$ @holds
+    """,
 }
 
 
