@@ -39,7 +39,8 @@ KINDS = _table(
     iid=r"i\.?i\.?d\.?|identically distributed|same distribution|copies|samples|draws|独立同分布",
     dependent=r"(?:possibly |not in)?dependent(?! on)|correlated",
     fixed=r"(?:\w*not|\w+n't) (?:depend|involve|vary)\w*|free of|无关|не завис\w+",
-    centred=r"zero[ -]mean|mean (?:zero|0)|均值为 ?0|cent(?:red|ered)|零均值|нулев\w+ средн\w+",
+    centred=r"zero[ -]mean|mean zero|(?:mean |均值为 ?)0(?![.,]\d)|cent(?:red|ered)"
+    r"|零均值|нулев\w+ средн\w+",
     universal=r"arbitrary|any",
     arbitrary=r"arbitrary|any|all|every|critic|table|estimates?|произвольн\w+",
     # Properties that no reading models: first of anything, then of functions and distributions.
@@ -92,14 +93,16 @@ COMPARISONS = _table(
     most=r"at most|no (?:more|greater|larger) than|(?:less|smaller) than or equal to",
 )
 # Quantities whose name implies their range.
+COUNTED = "features|classes|samples|dimensions|actions|states|arms|trials"
 QUANTITIES = _table(
-    positive=r"temperatures?|learning rates?|step[ -]?sizes?|standard deviations?|variances?"
-    r"|radi(?:us|i)|lengths?|bandwidth|regulari[sz]ation(?: strength| weight)?|weight decay",
-    fraction=r"discount(?: rate)?|(?:mixing|mixture|interpolation) (?:weight|coefficient)"
-    r"|dropout rate|probabilit(?:y|ies)|chance",
-    count=r"(?:batch|sample|group|vocabulary) size|horizon|number of \w+",
+    positive=r"temperatures?|learning rates?|step[ -]?sizes?|bandwidth",
+    nonnegative=r"standard deviations?|variances?|radi(?:us|i)|lengths?|weight decay"
+    r"|regulari[sz]ation(?: strength| weight)?",
+    fraction=r"discount(?: rate)?|dropout rate",
+    probability=r"(?:mixing|mixture|interpolation) (?:weight|coefficient)|probabilit(?:y|ies)"
+    r"|chance",
+    count=rf"(?:batch|sample|group|vocabulary) size|horizon|number of (?:{COUNTED})",
 )
-COUNTED = re.compile(r"features|classes|samples|dimensions|actions|states|arms|trials")
 MOMENTS = _table(
     E=r"means?|expectation|expected value|均值为?|期望为?",
     Var=r"variances?|方差为?|дисперси\w",

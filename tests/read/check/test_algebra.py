@@ -168,6 +168,11 @@ NOTES = {
         $$u^2 > u$$ @holds
         $$v^2 \le v$$ @holds
     """,
+    "a probability may be 0 or 1": r"""
+        With probability $c$ we stop.
+        $$c^2 \le c$$ @holds
+        $$c^2 < c$$ @wrong
+    """,
 }
 
 

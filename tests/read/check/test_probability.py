@@ -237,6 +237,10 @@ NOTES = {
     "two hypotheses are two measures": r"""
         $$2 P_0(X = 1) = P_0(X = 1) + P_1(X = 1)$$ @open
     """,
+    "a mean of one half is not zero": r"""
+        Let $X$ have mean 0.5.
+        $$E[2X] = 1$$ @holds
+    """,
 }
 
 

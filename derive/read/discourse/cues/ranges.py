@@ -32,6 +32,8 @@ _ZERO, _ONE = Node("number", "0"), Node("number", "1")
 _SIZES = {
     "positive": Range(Bound(_ZERO, True)),
     "fraction": Range(Bound(_ZERO, True), Bound(_ONE, True)),
+    "nonnegative": Range(Bound(_ZERO, False)),
+    "probability": Range(Bound(_ZERO, False), Bound(_ONE, False)),
     "count": Range(Bound(_ONE, False)),
 }
 # These letters have their ranges already.
@@ -97,7 +99,7 @@ def with_sizes(text: str, mentions: list[Mention], context: Context, usage: Usag
         noun = rf"\b(?:{pattern.pattern})(?: parameter| coefficient| factor)?"
         before = rf"({RUN.pattern}) (?:is|are|be|denotes?) (?:an?|the|its|their) (?:\w+ )?{noun}\b"
         after = rf"{noun}(?: of \w+ is| is)? ({RUN.pattern})"
-        counted = rf"({MARK.pattern}) (?:{COUNTED.pattern})\b"
+        counted = rf"({MARK.pattern}) (?:{COUNTED})\b"
         for form in (before, after, *([counted] if size == "count" else [])):
             for cue in re.finditer(form, text, re.IGNORECASE):
                 names = (name for name in _lone(cue[1], mentions, context, usage) if name.is_plain)
