@@ -250,7 +250,7 @@ def _define(
             )
         )
     if special and not others:
-        if reader.usage.is_rl and last.base in ("G", "V", "Q", "v", "q"):
+        if reader.usage.is_rl and (last.base in ("G", "V", "Q", "v", "q") or last.policy):
             reader.doubt(f"only some values of {last.label} are given", last.node)
         others = [_elsewhere(reader, last, params)]
     symbol.define(cases(*special, otherwise=others[-1]) if special else others[-1])

@@ -83,6 +83,8 @@ def read(reader: Reader, node: Node, stream: Stream) -> Value | None:
         return None
     if word == "\\sigma" and _is_logistic(reader, node, stream):
         word = "sigmoid"
+    if word in ("exp", "tr", "trace", "det") and sub != EMPTY:
+        raise Unclear(f"the subscript of {word} is not understood", sub)
     if word in UNARY and (
         word != "\\Gamma" or (stream.bracket("()") and word not in reader.usage.uncalled)
     ):

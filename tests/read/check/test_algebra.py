@@ -173,6 +173,9 @@ NOTES = {
         $$c^2 \le c$$ @holds
         $$c^2 < c$$ @wrong
     """,
+    "a subscript on a function is not passed over": r"""
+        $$2 \exp_q(x) = \exp_q(x) + \exp(x)$$ @open
+    """,
 }
 
 

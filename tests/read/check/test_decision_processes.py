@@ -223,6 +223,10 @@ NOTES = {
         Let $r_t(\tau) = \sum_{k=t}^T r(s_k, a_k)$. @given
         $$\mathbb{E}_{\tau \sim \pi}[r(\tau)] = \mathbb{E}_{\tau \sim \pi}[r_1(\tau) + 0 \sum_{t=1}^T r(s_t, a_t)]$$ @holds
     """,
+    "one case of a quantity of the policy does not fix the rest": r"""
+        Let $\kappa^\pi(s, s', 1) = \sum_a \pi(a | s) P(s' | s, a)$. @given
+        $$\sum_{s'} \kappa^\pi(s, s', 2) V^\pi(s') = \sum_{s'} \sum_{s''} \kappa^\pi(s, s', 1) \kappa^\pi(s', s'', 1) V^\pi(s'')$$ @open
+    """,
 }
 
 
