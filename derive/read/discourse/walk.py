@@ -208,8 +208,8 @@ class Walk:
             # It may hide relation signs, and none may vanish.
             yield _unread(side), Outcome(self.context, obstacle=Unclear(side.text, side))
         left = chain.sides[0]
+        is_slope = derivatives.starts(factors(left)[0])
         for at, (sign, right) in enumerate(zip(chain.signs, chain.sides[1:], strict=True)):
-            is_slope = derivatives.starts(factors(chain.sides[0])[0])
             setting = Setting(
                 roles, is_prominent, is_chained, not at and not is_continued, is_slope
             )

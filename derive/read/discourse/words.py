@@ -92,8 +92,8 @@ COMPARISONS = _table(
     below=r"(?:less|smaller) than|below",
     most=r"at most|no (?:more|greater|larger) than|(?:less|smaller) than or equal to",
 )
-# Quantities whose name implies their range.
 COUNTED = "features|classes|samples|dimensions|actions|states|arms|trials"
+# Quantities whose name implies their range.
 QUANTITIES = _table(
     positive=r"temperatures?|learning rates?|step[ -]?sizes?|bandwidth",
     nonnegative=r"standard deviations?|variances?|radi(?:us|i)|lengths?|weight decay"

@@ -63,9 +63,9 @@ class Reader:
         self.is_special = False
         # Inside a norm: the arguments at which a bare function is taken.
         self.everywhere: tuple[Node, ...] = ()
-        # Every node of the step, and of its right side.
         # What the notation itself assumes, as U(a, b) does that a < b.
         self.implied: list[Term] = []
+        # Every node of the step, and of its right side.
         self.claimed: list[Node] = []
         self.concluded: list[Node] = []
         # The copies of weights that a stopped gradient holds still.

@@ -1,7 +1,8 @@
 """Small tools for looking at syntax trees."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import pairwise
 
 from derive.read.syntax import Node
 
@@ -76,6 +77,11 @@ def scripts(node: Node) -> tuple[Node, Node, Node]:
         if EMPTY in (sub, inner_sub) and EMPTY in (sup, inner_sup):
             return core, inner_sub if sub == EMPTY else sub, inner_sup if sup == EMPTY else sup
     return base, sub, sup
+
+
+def neighbours(nodes: Iterable[Node]) -> Iterator[tuple[Node, Node]]:
+    """Each factor of the products among these nodes, with the factor after it."""
+    return (pair for node in nodes if node.kind == "product" for pair in pairwise(node.children))
 
 
 def head(node: Node) -> str:

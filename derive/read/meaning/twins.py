@@ -5,10 +5,19 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
 
 from derive.read.meaning.names import MAIN, MOMENTS, PI, THETA
-from derive.read.meaning.trees import EMPTY, Unclear, bare, head, inside, items, letter, scripts
+from derive.read.meaning.trees import (
+    EMPTY,
+    Unclear,
+    bare,
+    head,
+    inside,
+    items,
+    letter,
+    neighbours,
+    scripts,
+)
 from derive.read.parse import show
 from derive.read.syntax import Node
 
@@ -17,8 +26,7 @@ _WORLD = re.compile(r"(?P<model>\bM\b)|(?P<dynamics>\bP\b)|(?P<start>\\(?:mu|nu|
 
 def refuse(claimed: list[Node], is_rl: bool) -> None:
     versions: dict[object, set[Node]] = defaultdict(set)
-    products = (node.children for node in claimed if node.kind == "product")
-    for operator, following in (pair for parts in products for pair in pairwise(parts)):
+    for operator, following in neighbours(claimed):
         bracket = scripts(following)[0]
         for family, mark in _marks(operator, bracket, is_rl) if bracket.kind == "group" else ():
             versions[family].add(mark)
@@ -36,8 +44,8 @@ def _marks(operator: Node, bracket: Node, is_rl: bool) -> Iterator[tuple[object,
     # In a decision process θ names a policy, which is read.
     if text in MOMENTS and letter(sub) == THETA and not is_rl:
         yield THETA, sub
-    is_of_variables = any(letter(part) in ("X", "Y", "Z") for part in bracket.walk())
-    if text in ("H", "I") and is_of_variables and sub.kind != "number":
+    is_information = text in ("H", "I") and sub.kind != "number"
+    if is_information and any(letter(part) in ("X", "Y", "Z") for part in bracket.walk()):
         yield (text, bracket), sub
     if text == "softmax" and letter(sub) not in ("i", "j", "k", "a"):
         yield (text, bracket), sub

@@ -11,7 +11,7 @@ from derive.read.meaning.context import Bound
 from derive.read.meaning.decisions import matrices
 from derive.read.meaning.findings import GUESSED, KNOWN, SUMMED, Holder, Sort
 from derive.read.meaning.names import INDEX_LETTERS, THETA, Name, is_reference, kind
-from derive.read.meaning.trees import Unclear, bare, is_capital, name_node
+from derive.read.meaning.trees import Unclear, bare, is_capital, name_node, neighbours
 from derive.read.parse import show
 from derive.read.syntax import Node
 from derive.terms import Function, Symbol, Term, Variable, as_term
@@ -142,7 +142,7 @@ def variable(reader: Reader, name: Name) -> Term:
 
 
 def _is_prefix(node: Node, claimed: list[Node]) -> bool:
-    return any(part.kind == "product" and node in part.children[:-1] for part in claimed)
+    return any(factor == node for factor, _ in neighbours(claimed))
 
 
 def _mentions(sort: Sort, name: Name) -> bool:

@@ -20,6 +20,7 @@ from derive.read.meaning.context import Bound, Context, Range
 from derive.read.meaning.names import Name, is_reference, read_name
 from derive.read.meaning.trees import (
     EMPTY,
+    ONE,
     bare,
     is_constant,
     items,
@@ -28,13 +29,13 @@ from derive.read.meaning.usage import Usage
 from derive.read.meaning.variables import STANDARD_RANGES
 from derive.read.syntax import Node
 
-_ZERO, _ONE = Node("number", "0"), Node("number", "1")
+_ZERO = Node("number", "0")
 _SIZES = {
     "positive": Range(Bound(_ZERO, True)),
-    "fraction": Range(Bound(_ZERO, True), Bound(_ONE, True)),
+    "fraction": Range(Bound(_ZERO, True), Bound(ONE, True)),
     "nonnegative": Range(Bound(_ZERO, False)),
-    "probability": Range(Bound(_ZERO, False), Bound(_ONE, False)),
-    "count": Range(Bound(_ONE, False)),
+    "probability": Range(Bound(_ZERO, False), Bound(ONE, False)),
+    "count": Range(Bound(ONE, False)),
 }
 # These letters have their ranges already.
 _STANDARD = frozenset({*STANDARD_RANGES, "\\gamma"})
@@ -65,7 +66,7 @@ def with_choices(text: str, mentions: list[Mention], context: Context, usage: Us
 def with_ranges(text: str, mentions: list[Mention], context: Context, usage: Usage) -> Context:
     """ "u and v lie in (0, 1]" and "rewards are between 0 and 1" give ranges."""
     for cue in (*_WITHIN.finditer(text), *_UNIT.finditer(text)):
-        ends = [_value(cue, at, mentions) for at in (1, 3)] if cue.groups() else [_ZERO, _ONE]
+        ends = [_value(cue, at, mentions) for at in (1, 3)] if cue.groups() else [_ZERO, ONE]
         ends = [end for end in ends if end != EMPTY]
         where = ends[0] if len(ends) == 1 else Node("group", "[]", (Node("list", ",", (*ends,)),))
         clause = CLAUSE.split(text[: cue.start()])[-1]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from derive.read.meaning import references, variables
@@ -33,6 +32,7 @@ from derive.read.meaning.trees import (
     items,
     letter,
     name_node,
+    neighbours,
     scripts,
     split_given,
 )
@@ -91,8 +91,7 @@ def _names_law(reader: Reader, item: Node) -> bool:
 
 def _calls(reader: Reader) -> list[tuple[Node, Node]]:
     """Each factor of the step that a round bracket follows, with that bracket."""
-    products = (part.children for part in reader.claimed if part.kind == "product")
-    return [pair for parts in products for pair in pairwise(parts) if pair[1].text == "()"]
+    return [pair for pair in neighbours(reader.claimed) if pair[1].text == "()"]
 
 
 def implied(reader: Reader, body: Node) -> list[Draw]:

@@ -98,8 +98,8 @@ def _probability(reader: Reader, name: Name) -> Value | None:
     outcomes = name.bar or len(name.args)
     is_event = not is_subscripted and any(_is_event(reader, name, arg) for arg in name.args)
     reader.findings.note("shapes " + owner, (*labels, outcomes))
-    is_alone = len(reader.findings.all("shapes " + owner)) == 1
     shapes = reader.findings.all("shapes " + owner)
+    is_alone = len(shapes) == 1
     if not is_alone and not is_event and all(len(shape) == 2 for shape in shapes):
         options = ("one function", "a law for each letter")[:: 1 if name.base == PI else -1]
         if reader.choose(f"{name.label} is", *options, local=True) == "one function":

@@ -6,7 +6,6 @@ Unless the text says otherwise, the random variables of a step have any joint di
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from derive.read.meaning import references, variables
@@ -24,6 +23,7 @@ from derive.read.meaning.trees import (
     items,
     letter,
     name_node,
+    neighbours,
     scripts,
 )
 from derive.read.syntax import Node
@@ -119,8 +119,7 @@ def has_variable(reader: Reader, node: Node) -> bool:
 
 
 def _is_only_averaged(reader: Reader, name: Name) -> bool:
-    products = (node.children for node in reader.claimed if node.kind == "product")
-    brackets = (b for parts in products for a, b in pairwise(parts) if head(a) in MOMENTS)
+    brackets = (b for a, b in neighbours(reader.claimed) if head(a) in MOMENTS)
     inner = {id(part) for bracket in brackets for part in bracket.walk()}
     own = [node for node in reader.claimed if node == name.node]
     return bool(own) and not reader.usage.is_rl and all(id(node) in inner for node in own)

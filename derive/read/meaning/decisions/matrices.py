@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from derive.read.meaning import arrays, references
@@ -17,6 +16,7 @@ from derive.read.meaning.trees import (
     items,
     letter,
     name_node,
+    neighbours,
     product,
     split_given,
 )
@@ -72,15 +72,9 @@ def policy_of(reader: Reader) -> Node | None:
     """The π of a bare P^π. Beside a bare Q, that matrix is over pairs, and is not modelled."""
 
     def find() -> Node | None:
-        pairs = (
-            pair
-            for node in reader.claimed
-            if node.kind == "product"
-            for pair in pairwise(node.children)
-        )
         called = {
             node
-            for node, bracket in pairs
+            for node, bracket in neighbours(reader.claimed)
             if bracket.text in ("()", "[]") and _holds_outcomes(bracket)
         }
         names = [
