@@ -340,7 +340,8 @@ def assume(context: Context, left: Node, sign: str, right: Node, usage: Usage) -
             return context.with_kind([operand.label], "centred").with_kind(
                 [operand.label], "random"
             )
-        if (moment := MOMENTS.get(head(first))) and _can_be_rescaled(operand, right, context):
+        # With a script, as in E_q[X] or E²[X], it is not the variable's own moment.
+        if (moment := MOMENTS.get(first.text)) and _can_be_rescaled(operand, right, context):
             moments = {**context.moments, (operand.label, moment): right}
             return replace(context, moments=moments).with_kind([operand.label], "random")
     return context.with_fact(Node("relation", sign, (left, right), left.start, right.end))

@@ -241,6 +241,14 @@ NOTES = {
         Let $X$ have mean 0.5.
         $$E[2X] = 1$$ @holds
     """,
+    "a mean under another law is not the mean": r"""
+        Suppose that $E_q[X] = 2$. @given
+        $$2 E[X] = 4$$ @open
+    """,
+    "a mean belongs to its own variable": r"""
+        Let $X$ be random and let $Y$ have mean $2$.
+        $$2 E[X] = 4$$ @open
+    """,
 }
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import cycle
 
 from derive.read.discourse import assumptions
-from derive.read.discourse.cues.subjects import named, subject_of, values_of
+from derive.read.discourse.cues.subjects import RUN, named, subject_of, values_of
 from derive.read.discourse.sentences import MARK, Mention
 from derive.read.discourse.words import (
     LAWS,
@@ -99,8 +99,13 @@ def with_moments(text: str, mentions: list[Mention], context: Context, usage: Us
                         context, operator, subject, read_name(value, usage), usage
                     )
             shared = values if is_paired else values[:1] * len(subjects)
+            # Only symbols that are listed together are known to share a number.
+            runs = ([x for _, x in named(run[0], mentions, usage)] for run in RUN.finditer(before))
+            is_listed = any(all(subject in run for subject in subjects) for run in runs)
             for subject, value in zip(subjects, shared, strict=False):
-                if is_constant(value):
+                if is_constant(value) and not is_listed:
+                    context = context.with_kind([read_name(subject, usage).label], "special")
+                elif is_constant(value):
                     moment = product([Node("word", operator), Node("group", "[]", (subject,))])
                     context = assumptions.assume(context, moment, "=", value, usage)
     return context
